@@ -105,6 +105,16 @@ class RepeatedPlanTest {
     }
 
     @Test
+    void eachRequestGetsItsOwnGroups() {
+        for (int round = 1; round <= ROUNDS; round++) {
+            send(Service.standard(), """
+                    {"dataset": {"rows": [{"k": "a%1$d", "n": %1$d}, {"k": "b", "n": 1}, {"k": "a%1$d", "n": 2}]},
+                     "plan": [{"op": "groupBy", "keys": ["k"], "aggregates": ["sum(n)"]}]}""".formatted(round))
+                    .hasRows("[[\"a%d\", %d], [\"b\", 1]]".formatted(round, round + 2));
+        }
+    }
+
+    @Test
     void theClockIsReadOnceForEachRequest() {
         for (int round = 0; round < ROUNDS; round++) {
             Instant before = Instant.now().truncatedTo(ChronoUnit.MICROS);

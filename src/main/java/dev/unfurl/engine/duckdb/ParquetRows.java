@@ -3,6 +3,7 @@ package dev.unfurl.engine.duckdb;
 import dev.unfurl.engine.duckdb.run.CompiledStatement;
 import dev.unfurl.engine.duckdb.run.DuckDbPool;
 import dev.unfurl.engine.duckdb.run.Execution;
+import dev.unfurl.engine.duckdb.run.KeepAlive;
 import dev.unfurl.engine.duckdb.sql.JavaCalls;
 import dev.unfurl.engine.duckdb.sql.SqlTypes;
 import dev.unfurl.error.UnfurlException;
@@ -144,7 +145,7 @@ public final class ParquetRows implements SqlRows {
                             rows -> {},
                             new HashMap<>(),
                             context),
-                    false);
+                    KeepAlive.NEVER);
             return true;
         } catch (UnfurlException e) {
             if (e != unreadable) {

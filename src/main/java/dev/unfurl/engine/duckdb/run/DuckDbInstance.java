@@ -48,6 +48,9 @@ public final class DuckDbInstance implements AutoCloseable {
      */
     public static final String EMIT = "unfurl_emit";
 
+    /** Ends a turn of a {@link KeepAlive.InLoop}, and says whether there is another. */
+    static final String NEXT_TURN = "unfurl_next_turn";
+
     /** Each connection's own setting. With it on, a filter holds back a chunk of few rows until more have come. */
     static final String CACHING_OPERATORS = "enable_caching_operators";
 
@@ -72,7 +75,7 @@ public final class DuckDbInstance implements AutoCloseable {
             "materialized_cte",
             "cte_inlining");
 
-    /** A standing query keeps the vectors of its last chunk, and a slow run may have made them large. */
+    /** A kept-alive query keeps the vectors of its last chunk, and a slow run may have made them large. */
     private static final long MAX_KEPT_ALIVE_RUN_NANOS = Duration.ofMillis(20).toNanos();
 
     /** Functions cannot be unregistered. */
@@ -132,6 +135,11 @@ public final class DuckDbInstance implements AutoCloseable {
                 LogicalType kept = LogicalType.primitive(NativeTypes.BOOLEAN)) {
             NativeBridge.registerTable(connection, SCAN, number, new Scans(), this::failed);
             register(EMIT, kept, (chunk, result) -> current().emit(chunk, result));
+            register(
+                    NEXT_TURN,
+                    kept,
+                    (chunk, result) ->
+                            Execution.answer(Objects.requireNonNull(keptAlive).awaitNextExecution(), chunk, result));
             register(RowCounters.FUNCTION, kept, (chunk, result) -> current().countRows(chunk, result));
         }
     }
@@ -163,12 +171,8 @@ public final class DuckDbInstance implements AutoCloseable {
         return "A call into Java failed.";
     }
 
-    /**
-     * Runs the query, which hands any rows to {@link #EMIT}.
-     *
-     * @param mayKeepAlive the query is row by row, over one scan, and its input is not large
-     */
-    void run(Execution run, boolean mayKeepAlive) throws SQLException {
+    /** Runs the query, which hands any rows to {@link #EMIT}. */
+    void run(Execution run, KeepAlive keepAlive) throws SQLException {
         execution = run;
         try (run) {
             run.context.deadline().check();
@@ -176,8 +180,9 @@ public final class DuckDbInstance implements AutoCloseable {
                 registerFunctions(run.query);
             }
             allowForVectors(run.query);
-            keptAlive = mayKeepAlive && extraMemory == 0 ? statements.keptAlive(run.query) : null;
+            keptAlive = extraMemory == 0 ? statements.keptAlive(run.query, keepAlive) : null;
             if (keptAlive != null) {
+                executions += keepAlive instanceof KeepAlive.InLoop ? 1 : 0;
                 runKeptAlive(keptAlive, run);
             } else {
                 PreparedStatement statement = statements.prepared(run.query);
@@ -306,7 +311,7 @@ public final class DuckDbInstance implements AutoCloseable {
 
         @Override
         public Consumer<Chunk> open(long scan) {
-            return keptAlive != null ? keptAlive : current().open(scan);
+            return keptAlive != null ? keptAlive.scan(scan) : current().open(scan);
         }
     }
 }

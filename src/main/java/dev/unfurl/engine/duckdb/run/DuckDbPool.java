@@ -41,9 +41,9 @@ public final class DuckDbPool implements AutoCloseable {
         watchdog.scheduleWithFixedDelay(this::watch, WATCH_MILLISECONDS, WATCH_MILLISECONDS, TimeUnit.MILLISECONDS);
     }
 
-    public void run(Execution execution, boolean mayKeepAlive) {
+    public void run(Execution execution, KeepAlive keepAlive) {
         use(instance -> {
-            instance.run(execution, mayKeepAlive);
+            instance.run(execution, keepAlive);
             return instance;
         });
     }

@@ -13,6 +13,7 @@ import dev.unfurl.vector.StructVector;
 import dev.unfurl.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,6 +36,7 @@ public final class Execution implements NativeBridge.Table, AutoCloseable {
     private final Map<Integer, Long> counters;
     private final AtomicBoolean speculationFailed = new AtomicBoolean();
     private final List<Cursor> cursors = new ArrayList<>();
+    private final Map<Long, Consumer<Chunk>> cursorsByScan = new HashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
     public Execution(
@@ -77,6 +79,11 @@ public final class Execution implements NativeBridge.Table, AutoCloseable {
         return cursor;
     }
 
+    /** For a kept-alive query, whose scans were opened for an earlier execution. It reads each scan once. */
+    Consumer<Chunk> cursor(long scan) {
+        return cursorsByScan.computeIfAbsent(scan, this::open);
+    }
+
     void emit(Chunk chunk, Values kept) {
         context.deadline().check();
         try (MemoryReservation reservation = context.scratch().newReservation()) {
@@ -103,7 +110,7 @@ public final class Execution implements NativeBridge.Table, AutoCloseable {
         return arguments.column(0).data(Integer.BYTES).getInt(0);
     }
 
-    private static void answer(boolean bool, Chunk rows, Values result) {
+    static void answer(boolean bool, Chunk rows, Values result) {
         byte[] answers = new byte[rows.size()];
         Arrays.fill(answers, (byte) (bool ? 1 : 0));
         result.data(answers.length).put(answers);

@@ -12,31 +12,34 @@ import org.duckdb.NativeBridge.Chunk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row-by-row query that is left running between requests. Even for a prepared statement, DuckDB builds a pipeline's
+ * A query that is left running between requests. Even for a prepared statement, DuckDB plans the query and builds its
  * vectors anew at each execution, and for a few rows that takes longer than all the rest of the request.
  *
- * <p>The query runs on a thread of its own, and its scan never ends: it waits there for the next execution. No row
- * passes from one to the next, for the reason given at {@link ParallelBatchRunner}.
+ * <p>The query runs on a thread of its own, and waits for the next execution where {@link KeepAlive} says. No row passes
+ * from one to the next: a loop starts afresh, and for a scan the reason is given at {@link ParallelBatchRunner}.
  */
-final class KeptAliveQuery implements Consumer<Chunk>, AutoCloseable {
+final class KeptAliveQuery implements AutoCloseable {
     private static final ThreadFactory THREADS = Parallelism.threads("query-");
 
     private final Connection connection;
     private final PreparedStatement statement;
+    private final boolean waitsInScan;
     // The two threads take turns, and these semaphores also publish the fields below.
     private final Semaphore begun = new Semaphore(0);
     private final Semaphore finished = new Semaphore(0);
     private @Nullable Execution execution;
-    private @Nullable Consumer<Chunk> cursor;
+
     private @Nullable SQLException failure;
     private boolean started;
     private boolean ended;
 
     /** @param connection one for this query alone */
-    KeptAliveQuery(Connection connection, String sql) throws SQLException {
+    KeptAliveQuery(Connection connection, String sql, boolean waitsInScan) throws SQLException {
         this.connection = connection;
+        this.waitsInScan = waitsInScan;
         try (Statement setting = connection.createStatement()) {
-            setting.execute("SET " + DuckDbInstance.CACHING_OPERATORS + " = false");
+            // Only with this on does DuckDB reuse a recursive query's operators from one turn to the next.
+            setting.execute("SET " + DuckDbInstance.CACHING_OPERATORS + " = " + !waitsInScan);
         }
         this.statement = connection.prepareStatement(sql);
     }
@@ -55,6 +58,9 @@ final class KeptAliveQuery implements Consumer<Chunk>, AutoCloseable {
         takeTurn();
         if (failure != null) {
             throw failure;
+        }
+        if (ended) {
+            throw new SQLException("The query ended before its turn did.");
         }
     }
 
@@ -78,19 +84,24 @@ final class KeptAliveQuery implements Consumer<Chunk>, AutoCloseable {
         }
     }
 
-    /** The scan. */
-    @Override
-    public void accept(Chunk chunk) {
-        while (execution != null) {
-            cursor = cursor != null ? cursor : execution.open(0);
-            cursor.accept(chunk);
-            if (chunk.size() > 0) {
-                return;
+    /** On the query's thread: ends this execution, and waits for another. Returns false if the query must end. */
+    boolean awaitNextExecution() {
+        finished.release();
+        begun.acquireUninterruptibly();
+        return execution != null;
+    }
+
+    /** A scan that reads the rows of whichever execution is running. */
+    Consumer<Chunk> scan(long number) {
+        return chunk -> {
+            while (execution != null) {
+                execution.cursor(number).accept(chunk);
+                if (chunk.size() > 0 || !waitsInScan) {
+                    return;
+                }
+                awaitNextExecution();
             }
-            cursor = null;
-            finished.release();
-            begun.acquireUninterruptibly();
-        }
+        };
     }
 
     boolean hasEnded() {

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -72,9 +73,12 @@ final class StatementCache implements AutoCloseable {
         }
     }
 
-    /** Null until the query has been run often enough. */
+    /** Null if the query may not be kept alive, or has not yet been run often enough. */
     @Nullable
-    KeptAliveQuery keptAlive(CompiledStatement query) throws SQLException {
+    KeptAliveQuery keptAlive(CompiledStatement query, KeepAlive where) throws SQLException {
+        if (where instanceof KeepAlive.Never) {
+            return null;
+        }
         KeptAliveQuery found = keptAlive.get(query.key);
         Prepared entry = found == null ? prepared.get(query.key) : null;
         if (entry != null && entry.runs >= RUNS_BEFORE_KEEPING_ALIVE) {
@@ -82,7 +86,9 @@ final class StatementCache implements AutoCloseable {
             if (keptAlive.size() == MAX_KEPT_ALIVE_QUERIES) {
                 keptAlive.pollFirstEntry().getValue().close();
             }
-            found = new KeptAliveQuery(connection.duplicate(), query.sql);
+            found = where instanceof KeepAlive.InLoop(Supplier<String> loop)
+                    ? new KeptAliveQuery(connection.duplicate(), loop.get(), false)
+                    : new KeptAliveQuery(connection.duplicate(), query.sql, true);
             keptAlive.put(query.key, found);
         }
         return found;

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 /** Writes a relation as one SELECT, whose columns are {@code c<id>}. Row order must already be explicit. */
 public final class DuckDbRelationWriter {
     /** DuckDB refuses a larger LIMIT or OFFSET. No table has that many rows. */
-    private static final long MAX_ROWS = 1L << 61;
+    public static final long MAX_ROWS = 1L << 61;
 
     private final DuckDbExpressionWriter expressions;
     private final Function<Scan, String> source;
