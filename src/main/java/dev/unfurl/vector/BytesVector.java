@@ -14,6 +14,9 @@ public final class BytesVector extends Vector {
     /** An encoder takes too long to set up for a word of up to this many characters. */
     private static final int MAX_SHORT_TEXT_LENGTH = 32;
 
+    /** Up to this many bytes are copied as two words, which beats a call to copy them. */
+    private static final int SHORT_LENGTH = 2 * Long.BYTES;
+
     private byte[] bytes = {};
     private int[] offsets = {0};
     private int used;
@@ -54,10 +57,40 @@ public final class BytesVector extends Vector {
         return Arrays.copyOfRange(bytes, start(row), end(row));
     }
 
+    /** Whether the row has the same bytes as the one before. */
+    boolean repeats(int row) {
+        int start = offsets[row];
+        int length = offsets[row + 1] - start;
+        if (length != start - offsets[row - 1]) {
+            return false;
+        }
+        if (length == 0 || length > SHORT_LENGTH || start > bytes.length - SHORT_LENGTH) {
+            return Arrays.equals(bytes, start - length, start, bytes, start, start + length);
+        }
+        int last = Math.max(0, length - Long.BYTES);
+        long differences = (Swar.get(bytes, start - length) ^ Swar.get(bytes, start))
+                | (Swar.get(bytes, start - length + last) ^ Swar.get(bytes, start + last));
+        return differences << (Byte.SIZE * Math.max(0, Long.BYTES - length)) == 0;
+    }
+
     public void append(byte[] source, int from, int length) {
+        if (length <= SHORT_LENGTH && from <= source.length - SHORT_LENGTH) {
+            appendShort(Swar.get(source, from), Swar.get(source, from + Long.BYTES), length);
+            return;
+        }
         int start = makeRoom(length);
         System.arraycopy(source, from, bytes, start, length);
         endValue(start + length);
+    }
+
+    /** Makes room for that many more rows, of that many bytes in all. */
+    public void expect(int rows, long length) {
+        if (length + SHORT_LENGTH > bytes.length - used) {
+            bytes = Arrays.copyOf(bytes, grown(bytes.length, used + length + SHORT_LENGTH, 1));
+        }
+        if (size + rows + 1 > offsets.length) {
+            offsets = Arrays.copyOf(offsets, grown(offsets.length, size + rows + 1L, Integer.BYTES));
+        }
     }
 
     /** Appends text as UTF-8. Returns false, and adds no row, if it has half of a surrogate pair. */
@@ -106,11 +139,11 @@ public final class BytesVector extends Vector {
         used = end;
     }
 
-    /** Appends the first {@code length} of twelve bytes, given in little-endian order. */
-    public void appendShort(long firstEight, int nextFour, int length) {
-        int start = makeRoom(2 * Long.BYTES);
+    /** Appends the first {@code length} of sixteen bytes, given in little-endian order. */
+    public void appendShort(long firstEight, long nextEight, int length) {
+        int start = makeRoom(SHORT_LENGTH);
         Swar.set(bytes, start, firstEight);
-        Swar.set(bytes, start + Long.BYTES, nextFour);
+        Swar.set(bytes, start + Long.BYTES, nextEight);
         endValue(start + length);
     }
 

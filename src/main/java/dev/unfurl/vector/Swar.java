@@ -34,6 +34,14 @@ public final class Swar {
         return flagBelow(word ^ (wanted * EACH_BYTE), (char) 1);
     }
 
+    /** Not zero in the first byte that a JSON string must escape, and zero in all bytes before it. */
+    public static long flagEscaped(long word) {
+        long below = (word - ' ' * EACH_BYTE)
+                | ((word ^ ('"' * EACH_BYTE)) - EACH_BYTE)
+                | ((word ^ ('\\' * EACH_BYTE)) - EACH_BYTE);
+        return below & ~word & ~LOW_BITS;
+    }
+
     /** 1 in each byte that is less than the ASCII character, and 0 in the others. */
     public static long flagBelow(long word, char bound) {
         return ~(((word & LOW_BITS) + (0x80 - bound) * EACH_BYTE) | word | LOW_BITS) >>> 7;

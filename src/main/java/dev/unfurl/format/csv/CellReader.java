@@ -10,13 +10,13 @@ import dev.unfurl.type.DataType.DecimalType;
 import dev.unfurl.type.DataType.Scalar;
 import dev.unfurl.value.DatePattern;
 import dev.unfurl.value.ScalarText;
+import dev.unfurl.value.ShortDecimals;
 import dev.unfurl.vector.BytesVector;
 import dev.unfurl.vector.DoubleVector;
 import dev.unfurl.vector.LongVector;
 import dev.unfurl.vector.Vector;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.io.NumberInput;
 
 /**
  * Appends one column's cells to a vector. Text, integers, doubles and booleans allocate nothing. A cell that would have
@@ -117,7 +117,7 @@ final class CellReader {
     }
 
     private boolean appendDouble(char[] text, int from, int end) {
-        double value = NumberInput.parseDouble(text, from, end - from, true);
+        double value = ShortDecimals.parse(text, from, end);
         // Where every row has been seen, inference has already found that DOUBLE suits them.
         boolean fits = (!declared && !typed.sampled()) || typed.inferred().fitsDouble(text, from, end, value);
         if (fits) {

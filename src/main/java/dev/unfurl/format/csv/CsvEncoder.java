@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.unfurl.format.json.write.ValueWriter;
 import dev.unfurl.format.output.ByteSink;
+import dev.unfurl.format.output.ByteSink.Token;
+import dev.unfurl.format.output.CellWriter;
 import dev.unfurl.format.output.Content;
 import dev.unfurl.format.output.OutputFormat;
+import dev.unfurl.format.output.RowWriter;
 import dev.unfurl.format.output.ScalarFormatter;
 import dev.unfurl.format.output.TableEncoder;
 import dev.unfurl.runtime.Spool;
@@ -21,10 +24,11 @@ import dev.unfurl.vector.Vector;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A result as RFC 4180 describes it. Null is an empty cell, and the empty string a quoted one. */
 public final class CsvEncoder implements TableEncoder {
-    private static final byte[] LINE_END = {'\r', '\n'};
+    private static final String LINE_END = "\r\n";
     /** Some spreadsheets take the full-width signs for the plain ones. */
     private static final Pattern FORMULA = Pattern.compile("[\t\r]|\\s*+[=+\\-@＝＋－＠]");
     /** A spreadsheet reads this as a number, and runs nothing. */
@@ -39,42 +43,62 @@ public final class CsvEncoder implements TableEncoder {
         "\",;|\t\r\n".chars().forEach(special -> NEEDS_QUOTES[special] = true);
     }
 
-    @FunctionalInterface
-    private interface CellWriter {
-        /** @param inQuotes passes bytes on to the target, with each quote doubled */
-        void write(Vector column, int row, ByteSink target, ByteSink inQuotes);
-    }
-
     private final List<String> names;
     private final boolean rawFormulas;
-    private final List<CellWriter> cells;
+    private final RowWriter rowWriter;
 
     public CsvEncoder(StructType schema, OutputFormat.Options options) {
         this.names = schema.names();
         this.rawFormulas = options.rawFormulas();
-        this.cells = schema.types().stream()
-                .map(type -> cellWriter(type, options.quoteNumbers()))
-                .toList();
+        // Readers skip a blank line, which would lose the row.
+        Token absent = new Token(names.size() == 1 ? "\"\"" : "");
+        this.rowWriter = new RowWriter(
+                IntStream.range(0, names.size())
+                        .mapToObj(i -> i == 0 ? "" : ",")
+                        .toList(),
+                schema.types().stream()
+                        .map(type -> cellWriter(type, absent, options.quoteNumbers()))
+                        .toList(),
+                LINE_END);
     }
 
-    private CellWriter cellWriter(DataType type, boolean quoteNumbers) {
+    private CellWriter cellWriter(DataType type, Token absent, boolean quoteNumbers) {
+        if (type == Scalar.STRING) {
+            return new CellWriter(absent) {
+                @Override
+                public void writePresent(Vector column, int row, ByteSink target) {
+                    BytesVector strings = (BytesVector) column;
+                    writeText(strings.bytes(), strings.start(row), strings.end(row), target);
+                }
+            };
+        }
+        ScalarFormatter formatter = formatter(type, quoteNumbers);
+        return new CellWriter(absent) {
+            @Override
+            public void writePresent(Vector column, int row, ByteSink target) {
+                if (type == Scalar.BINARY
+                        && column instanceof BytesVector binary
+                        && binary.start(row) == binary.end(row)) {
+                    target.write("\"\"");
+                }
+                formatter.write(column, row, target);
+            }
+        };
+    }
+
+    private ScalarFormatter formatter(DataType type, boolean quoteNumbers) {
         if (type instanceof CollectionType || type instanceof StructType) {
             ValueWriter json = ValueWriter.of(type, quoteNumbers);
-            return (column, row, target, inQuotes) -> {
+            return (column, row, target) -> {
+                ByteSink inQuotes = target.doublingQuotes();
                 target.write('"');
                 json.write(column, row, inQuotes);
                 inQuotes.flush();
                 target.write('"');
             };
         }
-        if (type == Scalar.STRING) {
-            return (column, row, target, inQuotes) -> {
-                BytesVector strings = (BytesVector) column;
-                writeText(strings.bytes(), strings.start(row), strings.end(row), target);
-            };
-        }
         if (type instanceof VariantType) {
-            return (column, row, target, inQuotes) -> {
+            return (column, row, target) -> {
                 byte[] text = Variant.of(((BytesVector) column).copyOf(row))
                         .unmarked()
                         .text()
@@ -82,33 +106,12 @@ public final class CsvEncoder implements TableEncoder {
                 writeText(text, 0, text.length, target);
             };
         }
-        ScalarFormatter formatter = ScalarFormatter.of(type);
-        return (column, row, target, inQuotes) -> {
-            if (column instanceof BytesVector binary && binary.start(row) == binary.end(row)) {
-                target.write("\"\"");
-            }
-            formatter.write(column, row, target);
-        };
+        return ScalarFormatter.of(type);
     }
 
     @Override
     public void encode(StructVector rows, ByteSink target) {
-        ByteSink inQuotes = new ByteSink((bytes, from, length) -> doubleQuotes(bytes, from, from + length, target));
-        Vector[] columns = rows.fields();
-        for (int row = 0; row < rows.size(); row++) {
-            for (int i = 0; i < columns.length; i++) {
-                if (i > 0) {
-                    target.write(',');
-                }
-                if (!columns[i].isNull(row)) {
-                    cells.get(i).write(columns[i], row, target, inQuotes);
-                } else if (columns.length == 1) {
-                    // Readers skip a blank line, which would lose the row.
-                    target.write("\"\"");
-                }
-            }
-            target.write(LINE_END);
-        }
+        rowWriter.writeAll(rows, target);
     }
 
     @Override
@@ -138,7 +141,7 @@ public final class CsvEncoder implements TableEncoder {
             target.write('\'');
         }
         if (quoted) {
-            doubleQuotes(text, from, end, target);
+            target.writeDoublingQuotes(text, from, end - from);
             target.write('"');
         } else {
             target.write(text, from, end - from);
@@ -152,16 +155,5 @@ public final class CsvEncoder implements TableEncoder {
         }
         String cell = new String(text, from, end - from, UTF_8);
         return FORMULA.matcher(cell).lookingAt() && !SIGNED_NUMBER.matcher(cell).matches();
-    }
-
-    private static void doubleQuotes(byte[] text, int from, int end, ByteSink target) {
-        int start = from;
-        for (int i = from; i < end; i++) {
-            if (text[i] == '"') {
-                target.write(text, start, i + 1 - start);
-                start = i;
-            }
-        }
-        target.write(text, start, end - start);
     }
 }

@@ -3,6 +3,7 @@ package dev.unfurl.format.infer;
 import dev.unfurl.type.DataType;
 import dev.unfurl.type.DataType.DecimalType;
 import dev.unfurl.type.DataType.Scalar;
+import dev.unfurl.value.ShortDecimals;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.io.NumberInput;
@@ -132,10 +133,13 @@ public final class NumberShape {
     }
 
     public static double doubleValue(JsonParser parser) {
-        // Jackson would take a long integer through a BigInteger, in quadratic time.
-        return parser.currentToken() == JsonToken.VALUE_NUMBER_INT && parser.getStringLength() > MAX_SAFE_LONG_LENGTH
-                ? Double.parseDouble(parser.getString())
-                : parser.getDoubleValue();
+        if (parser.isNaN()) {
+            return parser.getDoubleValue();
+        }
+        int from = parser.getStringOffset();
+        double value = ShortDecimals.parse(parser.getStringCharacters(), from, from + parser.getStringLength());
+        // The integer -0 is plain zero.
+        return value == 0 && parser.currentToken() == JsonToken.VALUE_NUMBER_INT ? 0 : value;
     }
 
     private static int exponent(char[] text, int marker, int end) {

@@ -39,7 +39,11 @@ public final class ByteSink extends OutputStream {
     private final Target target;
     private final @Nullable Scratch scratch;
     private final byte[] buffer = new byte[CAPACITY];
+    private @Nullable ByteSink doubling;
     private int used;
+
+    /** How many bytes came before those in the buffer. */
+    private long flushed;
 
     public ByteSink(Target target) {
         this(target, null);
@@ -61,6 +65,21 @@ public final class ByteSink extends OutputStream {
             flush();
         }
         return used;
+    }
+
+    /** How many bytes have been written. */
+    long position() {
+        return flushed + used;
+    }
+
+    /** Writes bytes again that were written at that position. Returns false, and writes none, if they are gone. */
+    boolean repeat(long position, int length) {
+        if (position < flushed || length > CAPACITY - used) {
+            return false;
+        }
+        System.arraycopy(buffer, (int) (position - flushed), buffer, used, length);
+        used += length;
+        return true;
     }
 
     public void commit(int end) {
@@ -99,10 +118,31 @@ public final class ByteSink extends OutputStream {
         int at = reserve(length);
         if (length > CAPACITY) {
             target.write(bytes, from, length);
+            flushed += length;
         } else {
             System.arraycopy(bytes, from, buffer, at, length);
             used = at + length;
         }
+    }
+
+    /** Writes each quote twice, as CSV does inside quotes. */
+    public void writeDoublingQuotes(byte[] text, int from, int length) {
+        int start = from;
+        for (int i = from; i < from + length; i++) {
+            if (text[i] == '"') {
+                write(text, start, i + 1 - start);
+                start = i;
+            }
+        }
+        write(text, start, from + length - start);
+    }
+
+    /** A sink that passes its bytes to {@link #writeDoublingQuotes} when it is flushed. */
+    public ByteSink doublingQuotes() {
+        if (doubling == null) {
+            doubling = new ByteSink(this::writeDoublingQuotes);
+        }
+        return doubling;
     }
 
     /** Copies the text that the {@link TextReference} in that row refers to. */
@@ -123,6 +163,7 @@ public final class ByteSink extends OutputStream {
     public void flush() {
         if (used > 0) {
             target.write(buffer, 0, used);
+            flushed += used;
             used = 0;
         }
     }

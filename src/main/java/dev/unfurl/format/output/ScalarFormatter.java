@@ -4,6 +4,7 @@ import dev.unfurl.type.DataType;
 import dev.unfurl.type.DataType.IntervalType;
 import dev.unfurl.type.DataType.Scalar;
 import dev.unfurl.value.IsoIntervals;
+import dev.unfurl.value.ShortDecimals;
 import dev.unfurl.vector.BytesVector;
 import dev.unfurl.vector.DoubleVector;
 import dev.unfurl.vector.LongVector;
@@ -56,11 +57,7 @@ public interface ScalarFormatter {
             target.write(date.toString());
             return;
         }
-        writePadded(date.getYear(), 4, target);
-        target.write('-');
-        writePadded(date.getMonthValue(), 2, target);
-        target.write('-');
-        writePadded(date.getDayOfMonth(), 2, target);
+        target.commit(Digits.writeDate(date, target.buffer(), target.reserve(2 * Long.BYTES)));
     }
 
     private static void writeTimestamp(long micros, ByteSink target) {
@@ -93,13 +90,24 @@ public interface ScalarFormatter {
         return ((LongVector) vector).values()[row];
     }
 
-    private static void writeInteger(long value, ByteSink target) {
-        target.commit(NumberOutput.outputLong(value, target.buffer(), target.reserve(24)));
+    static void writeInteger(long value, ByteSink target) {
+        int at = target.reserve(24);
+        target.commit(
+                value >= 0 && value < Digits.LIMIT
+                        ? Digits.write((int) value, target.buffer(), at)
+                        : NumberOutput.outputLong(value, target.buffer(), at));
     }
 
     /** The fewest digits that read back as the same value. */
     static void writeFloating(double value, boolean single, ByteSink target) {
         int at = target.reserve(NumberOutput.MAX_DOUBLE_BYTES);
+        long units = single ? ShortDecimals.NOT_SHORT : ShortDecimals.tenThousandths(Math.abs(value));
+        if (units != ShortDecimals.NOT_SHORT) {
+            byte[] text = target.buffer();
+            text[at] = '-';
+            target.commit(Digits.writeTenThousandths(units, text, value < 0 ? at + 1 : at));
+            return;
+        }
         target.commit(
                 single
                         ? NumberOutput.outputFloat((float) value, target.buffer(), at)

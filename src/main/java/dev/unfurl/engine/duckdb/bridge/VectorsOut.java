@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** Copies rows of one of DuckDB's vectors into ours. */
 public final class VectorsOut {
     private static final int MAX_RUN_LENGTH = 1 << 20;
+
+    /** A filter leaves gaps between strings. One that is shorter than a page lies in their pages, so it can be read. */
+    private static final int MAX_GAP = 512;
     /** Room for one {@code duckdb_string_t}. */
     private static final ThreadLocal<ByteBuffer> RUN = ThreadLocal.withInitial(
             () -> ByteBuffer.allocateDirect(STRING_WIDTH).order(ByteOrder.nativeOrder()));
@@ -146,6 +149,11 @@ public final class VectorsOut {
 
     private void appendStrings(int from, int count, BytesVector target) {
         ByteBuffer source = data(STRING_WIDTH);
+        long bytes = 0;
+        for (int row = from; row < from + count; row++) {
+            bytes += source.getInt(row * STRING_WIDTH);
+        }
+        target.expect(count, bytes);
         for (int row = from; row < from + count; row++) {
             int at = row * STRING_WIDTH;
             int length = source.getInt(at);
@@ -171,7 +179,7 @@ public final class VectorsOut {
             int length = source.getInt(row * STRING_WIDTH);
             if (!isNull(row) && length > MAX_INLINE_STRING_LENGTH) {
                 long address = source.getLong(row * STRING_WIDTH + STRING_POINTER);
-                if (address < runStart || address > end || address + length - runStart > MAX_RUN_LENGTH) {
+                if (address < runStart || address > end + MAX_GAP || address + length - runStart > MAX_RUN_LENGTH) {
                     break;
                 }
                 end = Math.max(end, address + length);

@@ -139,11 +139,25 @@ public final class Framer {
         return segments;
     }
 
+    /** Skips text that has no line break. It stops at a visible byte, which says whether a value has ended. */
+    private static int passLine(byte[] bytes, int from, int end) {
+        int i = from;
+        while (i < end - Long.BYTES
+                && Swar.flagBelow(Swar.get(bytes, i), (char) ('\r' + 1)) == 0
+                && (bytes[i + Long.BYTES] & 0xFF) > ' ') {
+            i += Long.BYTES;
+        }
+        return i;
+    }
+
     private static long nextValue(Spool text, long from) {
         boolean valueEnded = false;
         boolean lineEnded = false;
         for (Spool.Window window = text.window(from); window.advance(); ) {
             for (int i = 0; i < window.length(); i++) {
+                if (!lineEnded) {
+                    i = passLine(window.bytes(), i, window.length());
+                }
                 int value = window.bytes()[i];
                 if (value == '\n' || value == '\r') {
                     lineEnded = true;

@@ -91,29 +91,24 @@ public final class JsonSource {
     /** @param enclosing how many levels of the text are not part of a column's value */
     public JsonParser rowParser(byte[] text, int length, int enclosing) {
         int depth = (int) context.limits().of(RequestLimit.DATA_DEPTH) + enclosing;
-        return factory(depth).createParser(new ParsedText(text, 0), text, 0, length);
+        return factory(depth).createParser(ObjectReadContext.empty(), text, 0, length);
     }
 
     /** For a dataset's rows, of which only the parts that are read count toward the limit on depth. Its locations count from {@code from}. */
     JsonParser segmentParser(byte[] text, int from, int length) {
-        return factory(MAX_SKIPPED_DEPTH).createParser(new ParsedText(text, from), text, from, length);
+        return factory(MAX_SKIPPED_DEPTH).createParser(ObjectReadContext.empty(), text, from, length);
     }
 
     /** The same for a whole segment, whose first byte stands for the one at {@code offset} in the source. */
     JsonParser segmentParser(byte[] text, long offset) {
-        ParsedText parsed = new ParsedText(text, 0, context.scratch().numberOf(bytes), offset);
-        return factory(MAX_SKIPPED_DEPTH).createParser(parsed, text, 0, text.length);
-    }
-
-    /** The bytes that a {@link #rowParser} reads, in which its locations are offsets. */
-    public static byte[] textOf(JsonParser parser) {
-        return ((ParsedText) parser.objectReadContext()).bytes();
+        return ((RowParser) segmentParser(text, 0, text.length))
+                .copyOf(context.scratch().numberOf(bytes), offset);
     }
 
     private JsonFactory factory(int depth) {
         return FACTORIES.computeIfAbsent(
                 depth,
-                maxDepth -> JsonFactory.builder()
+                maxDepth -> new RowParser.Factory(JsonFactory.builder()
                         .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
                         .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                         .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
@@ -124,8 +119,7 @@ public final class JsonSource {
                                 .maxStringLength(Integer.MAX_VALUE)
                                 .maxNumberLength(Integer.MAX_VALUE)
                                 .maxNameLength(Integer.MAX_VALUE)
-                                .build())
-                        .build());
+                                .build())));
     }
 
     /**

@@ -16,11 +16,10 @@ import dev.unfurl.vector.ListVector;
 import dev.unfurl.vector.StructVector;
 import dev.unfurl.vector.Vector;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -31,7 +30,18 @@ final class EntryReaders {
     private EntryReaders() {}
 
     static final class MapReader extends ValueReader {
-        private static final int FEW_KEYS = 12;
+        private static final int MAX_KNOWN_KEYS = 1000;
+
+        /** Maps mostly repeat each other's keys, so each is checked and encoded once. */
+        private static final class KnownKey {
+            final Object value;
+            /** The number of the last map that had it. */
+            long map = -1;
+
+            KnownKey(Object value) {
+                this.value = value;
+            }
+        }
 
         private final ListVector maps;
         private final StructVector entries;
@@ -40,7 +50,8 @@ final class EntryReaders {
         private final boolean closed;
         private final boolean takesEmptyArrays;
         private final Context context;
-        private final Object[] firstKeys = new Object[FEW_KEYS];
+        private Map<Object, KnownKey> knownKeys = new HashMap<>();
+        private long mapCount;
 
         MapReader(ReadPlan.Collection layout, ListVector maps, Context context) {
             super(maps);
@@ -68,29 +79,21 @@ final class EntryReaders {
             if (token != JsonToken.START_OBJECT) {
                 throw mismatch(parser);
             }
-            Set<Object> laterKeys = null;
-            int count = 0;
+            mapCount++;
+            if (knownKeys.size() > MAX_KNOWN_KEYS) {
+                knownKeys = new HashMap<>();
+            }
             for (String name = parser.nextName(); name != null; name = parser.nextName()) {
                 if (closed) {
                     throw mismatch(parser);
                 }
-                Object key = key(name, keyType, context);
-                Object identity = ValueKeys.exact(key);
-                boolean repeated = false;
-                for (int i = 0; i < Math.min(count, FEW_KEYS); i++) {
-                    repeated |= firstKeys[i].hashCode() == identity.hashCode() && firstKeys[i].equals(identity);
-                }
-                if (count < FEW_KEYS) {
-                    firstKeys[count++] = identity;
-                } else {
-                    laterKeys = laterKeys == null ? new HashSet<>() : laterKeys;
-                    repeated |= !laterKeys.add(identity);
-                }
-                if (repeated) {
+                KnownKey key = known(name);
+                if (key.map == mapCount) {
                     throw ValueMismatchException.repeatedKey(name);
                 }
+                key.map = mapCount;
                 if (entries.has(0)) {
-                    entries.field(0).appendObject(key);
+                    entries.field(0).appendObject(key.value);
                 }
                 JsonToken value = parser.nextToken();
                 if (values == null) {
@@ -101,6 +104,18 @@ final class EntryReaders {
                 entries.endRow();
             }
             maps.endRow();
+        }
+
+        private KnownKey known(String name) {
+            if (keyType == Scalar.STRING) {
+                KnownKey found = knownKeys.get(name);
+                return found != null
+                        ? found
+                        : knownKeys.computeIfAbsent(
+                                name, same -> new KnownKey(Utf8.checked(name).getBytes(UTF_8)));
+            }
+            Object key = key(name, keyType, context);
+            return knownKeys.computeIfAbsent(ValueKeys.exact(key), same -> new KnownKey(key));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.unfurl.format.json.read;
 
 import dev.unfurl.format.infer.NumberShape;
 import dev.unfurl.format.infer.ReadPlan;
+import dev.unfurl.format.json.frame.RowParser;
 import dev.unfurl.format.json.frame.Utf8;
 import dev.unfurl.type.DataType;
 import dev.unfurl.type.DataType.DecimalType;
@@ -149,7 +150,8 @@ final class ScalarReaders {
             }
             if (token.isStructStart()) {
                 strings.appendObject(Utf8.checked(jsonText(parser)));
-            } else if (token != JsonToken.VALUE_STRING || !RawStrings.append(parser, strings)) {
+            } else if (token != JsonToken.VALUE_STRING
+                    || !(parser instanceof RowParser rows && rows.appendRawString(strings))) {
                 Utf8.append(parser.getStringCharacters(), parser.getStringOffset(), parser.getStringLength(), strings);
             }
         }

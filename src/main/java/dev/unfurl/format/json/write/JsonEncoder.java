@@ -2,6 +2,7 @@ package dev.unfurl.format.json.write;
 
 import dev.unfurl.format.output.ByteSink;
 import dev.unfurl.format.output.Content;
+import dev.unfurl.format.output.RowWriter;
 import dev.unfurl.format.output.TableEncoder;
 import dev.unfurl.runtime.Spool;
 import dev.unfurl.type.DataType.StructType;
@@ -10,11 +11,11 @@ import java.util.stream.Collectors;
 
 /** A result as one JSON object: {@code {"schema", "rows", "rowCount"}}. */
 public final class JsonEncoder implements TableEncoder {
-    private final ValueWriter rowWriter;
+    private final RowWriter rowWriter;
     private final String head;
 
     public JsonEncoder(StructType schema, boolean rowsAsObjects, boolean quoteNumbers) {
-        rowWriter = ValueWriter.ofRows(schema, rowsAsObjects, quoteNumbers);
+        rowWriter = ValueWriter.ofRows(schema, ",", "", rowsAsObjects, quoteNumbers);
         head = schema.fields().stream()
                 .map(field -> "{\"name\":" + JsonStrings.quote(field.name()) + ",\"type\":"
                         + JsonStrings.quote(field.type().toString()) + "}")
@@ -23,10 +24,7 @@ public final class JsonEncoder implements TableEncoder {
 
     @Override
     public void encode(StructVector rows, ByteSink target) {
-        for (int row = 0; row < rows.size(); row++) {
-            target.write(',');
-            rowWriter.writePresent(rows, row, target);
-        }
+        rowWriter.writeAll(rows, target);
     }
 
     @Override

@@ -36,7 +36,7 @@ final class JsonStrings {
             // Copy eight bytes, then keep only those before the first byte that needs an escape.
             long word = Swar.getPadded(text, i);
             Swar.set(buffer, at, word);
-            long special = Swar.flagBelow(word, ' ') | Swar.flag(word, '"') | Swar.flag(word, '\\');
+            long special = Swar.flagEscaped(word);
             int plain = Math.min(Long.numberOfTrailingZeros(special) / Byte.SIZE, end - i);
             i += plain;
             at += plain;

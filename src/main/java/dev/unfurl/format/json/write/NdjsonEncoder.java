@@ -2,6 +2,7 @@ package dev.unfurl.format.json.write;
 
 import dev.unfurl.format.output.ByteSink;
 import dev.unfurl.format.output.Content;
+import dev.unfurl.format.output.RowWriter;
 import dev.unfurl.format.output.TableEncoder;
 import dev.unfurl.runtime.Spool;
 import dev.unfurl.type.DataType.StructType;
@@ -9,18 +10,15 @@ import dev.unfurl.vector.StructVector;
 
 /** A result as one JSON object a line. */
 public final class NdjsonEncoder implements TableEncoder {
-    private final ValueWriter rowWriter;
+    private final RowWriter rowWriter;
 
     public NdjsonEncoder(StructType schema, boolean quoteNumbers) {
-        rowWriter = ValueWriter.ofRows(schema, true, quoteNumbers);
+        rowWriter = ValueWriter.ofRows(schema, "", "\n", true, quoteNumbers);
     }
 
     @Override
     public void encode(StructVector rows, ByteSink target) {
-        for (int row = 0; row < rows.size(); row++) {
-            rowWriter.writePresent(rows, row, target);
-            target.write('\n');
-        }
+        rowWriter.writeAll(rows, target);
     }
 
     @Override

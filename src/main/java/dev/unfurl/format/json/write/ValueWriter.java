@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.unfurl.format.output.ByteSink;
 import dev.unfurl.format.output.ByteSink.Token;
+import dev.unfurl.format.output.CellWriter;
+import dev.unfurl.format.output.RowWriter;
 import dev.unfurl.format.output.ScalarFormatter;
 import dev.unfurl.format.output.UniqueNames;
 import dev.unfurl.type.DataType;
@@ -24,22 +26,28 @@ import dev.unfurl.vector.StructVector;
 import dev.unfurl.vector.TextReference;
 import dev.unfurl.vector.Vector;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Writes values of one type as JSON. It holds no state, so threads can share it. */
-public abstract class ValueWriter {
+public abstract class ValueWriter extends CellWriter {
     private static final Token NULL = new Token("null");
+
+    private ValueWriter() {
+        super(NULL);
+    }
 
     /** @param quoteNumbers BIGINT and DECIMAL go in quotes, where JavaScript will not round them */
     public static ValueWriter of(DataType type, boolean quoteNumbers) {
         return switch (type) {
-            case StructType struct -> new Structs(struct, true, quoteNumbers);
+            case StructType struct -> new Structs(ofRows(struct, "", "", true, quoteNumbers));
             case ArrayType array -> new Arrays(of(array.element(), quoteNumbers));
             case MapType map -> new Maps(map.key(), of(map.value(), quoteNumbers));
             case MultisetType bag -> new Multisets(bag, quoteNumbers);
             case VariantType variant -> variant.isInferred() ? new Variants() : new MarkedVariants();
             case Scalar scalar when scalar == Scalar.STRING -> new Strings();
             case Scalar scalar when scalar == Scalar.FLOAT || scalar == Scalar.DOUBLE -> new Doubles(scalar);
+            case Scalar scalar when scalar.isIntegral() && !(quoteNumbers && scalar == Scalar.BIGINT) -> new Integers();
             default -> {
                 boolean exact = type == Scalar.BIGINT || type instanceof DecimalType;
                 boolean bare = type == Scalar.BOOLEAN || ScalarText.isNumeric(type);
@@ -48,23 +56,25 @@ public abstract class ValueWriter {
         };
     }
 
-    static ValueWriter ofRows(StructType schema, boolean asObjects, boolean quoteNumbers) {
-        return new Structs(schema, asObjects, quoteNumbers);
-    }
-
-    public final void write(Vector vector, int row, ByteSink target) {
-        if (vector.isNull(row)) {
-            target.write(NULL);
-        } else {
-            writePresent(vector, row, target);
+    /** Writes each row as an object or an array, with that text before and after it. */
+    static RowWriter ofRows(StructType schema, String before, String after, boolean asObjects, boolean quoteNumbers) {
+        if (asObjects) {
+            UniqueNames.require(schema, "A JSON object");
         }
+        String open = before + (asObjects ? "{" : "[");
+        List<String> prefixes = new ArrayList<>();
+        for (String name : schema.names()) {
+            prefixes.add((prefixes.isEmpty() ? open : ",") + (asObjects ? JsonStrings.quote(name) + ":" : ""));
+        }
+        return new RowWriter(
+                prefixes,
+                schema.types().stream().map(type -> of(type, quoteNumbers)).toList(),
+                (prefixes.isEmpty() ? open : "") + (asObjects ? "}" : "]") + after);
     }
-
-    abstract void writePresent(Vector vector, int row, ByteSink target);
 
     private static final class Strings extends ValueWriter {
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             BytesVector strings = (BytesVector) vector;
             if (TextReference.isAt(strings, row)) {
                 target.write('"');
@@ -78,7 +88,7 @@ public abstract class ValueWriter {
 
     private static final class Variants extends ValueWriter {
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             BytesVector json = (BytesVector) vector;
             target.write(json.bytes(), json.start(row), json.end(row) - json.start(row));
         }
@@ -86,7 +96,7 @@ public abstract class ValueWriter {
 
     private static final class MarkedVariants extends ValueWriter {
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             target.write(Variant.of(((BytesVector) vector).copyOf(row))
                     .unmarked()
                     .toString()
@@ -102,13 +112,21 @@ public abstract class ValueWriter {
         }
 
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             double value = ((DoubleVector) vector).values()[row];
             if (Double.isFinite(value)) {
                 ScalarFormatter.writeFloating(value, single, target);
             } else {
                 target.write("\"" + value + "\"");
             }
+        }
+    }
+
+    /** The most common scalar, which this spares a second call. */
+    private static final class Integers extends ValueWriter {
+        @Override
+        public void writePresent(Vector vector, int row, ByteSink target) {
+            ScalarFormatter.writeInteger(((LongVector) vector).values()[row], target);
         }
     }
 
@@ -123,7 +141,7 @@ public abstract class ValueWriter {
         }
 
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             if (quoted) {
                 target.write('"');
             }
@@ -135,36 +153,15 @@ public abstract class ValueWriter {
     }
 
     private static final class Structs extends ValueWriter {
-        private final ValueWriter[] fields;
-        /** What goes before each field: a comma, and in an object its name. */
-        private final Token[] prefixes;
+        private final RowWriter fields;
 
-        private final Token suffix;
-
-        Structs(StructType type, boolean asObjects, boolean quoteNumbers) {
-            List<DataType.Field> all = type.fields();
-            if (asObjects) {
-                UniqueNames.require(type, "A JSON object");
-            }
-            fields = new ValueWriter[all.size()];
-            prefixes = new Token[all.size()];
-            String open = asObjects ? "{" : "[";
-            for (int i = 0; i < fields.length; i++) {
-                fields[i] = of(all.get(i).type(), quoteNumbers);
-                String name = asObjects ? JsonStrings.quote(all.get(i).name()) + ":" : "";
-                prefixes[i] = new Token((i == 0 ? open : ",") + name);
-            }
-            suffix = new Token((all.isEmpty() ? open : "") + (asObjects ? "}" : "]"));
+        Structs(RowWriter fields) {
+            this.fields = fields;
         }
 
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
-            Vector[] values = ((StructVector) vector).fields();
-            for (int i = 0; i < fields.length; i++) {
-                target.write(prefixes[i]);
-                fields[i].write(values[i], row, target);
-            }
-            target.write(suffix);
+        public void writePresent(Vector vector, int row, ByteSink target) {
+            fields.write((StructVector) vector, row, target);
         }
     }
 
@@ -176,7 +173,7 @@ public abstract class ValueWriter {
         }
 
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             ListVector arrays = (ListVector) vector;
             target.write('[');
             for (int item = arrays.start(row); item < arrays.end(row); item++) {
@@ -201,7 +198,7 @@ public abstract class ValueWriter {
         }
 
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             ListVector maps = (ListVector) vector;
             Vector[] entries = ((StructVector) maps.items()).fields();
             target.write('{');
@@ -225,7 +222,7 @@ public abstract class ValueWriter {
         }
 
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             ByteArrayOutputStream text = new ByteArrayOutputStream();
             ByteSink sink = new ByteSink(text::write);
             json.write(vector, row, sink);
@@ -247,7 +244,7 @@ public abstract class ValueWriter {
         }
 
         @Override
-        void writePresent(Vector vector, int row, ByteSink target) {
+        public void writePresent(Vector vector, int row, ByteSink target) {
             ListVector bags = (ListVector) vector;
             Vector[] entries = ((StructVector) bags.items()).fields();
             boolean repeats = nested;
