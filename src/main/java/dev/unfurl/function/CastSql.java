@@ -7,6 +7,7 @@ import static dev.unfurl.type.DataType.Scalar.FLOAT;
 import static dev.unfurl.type.DataType.Scalar.STRING;
 
 import dev.unfurl.function.call.JavaCall.Body;
+import dev.unfurl.plan.Expression;
 import dev.unfurl.type.Coercion;
 import dev.unfurl.type.DataType;
 import dev.unfurl.type.DataType.DecimalType;
@@ -16,6 +17,7 @@ import dev.unfurl.type.DataType.VoidType;
 import dev.unfurl.value.Conversions;
 import dev.unfurl.value.Decimals;
 import dev.unfurl.value.Integers;
+import dev.unfurl.value.VariantCasts;
 
 /** Writes a cast. DuckDB converts only the values on which it is known to agree with Spark; Java does the rest. */
 final class CastSql {
@@ -38,6 +40,16 @@ final class CastSql {
         }
         if (from == STRING && to == BINARY) {
             return "encode({0})";
+        }
+        if (from instanceof DataType.VariantType part
+                && call.expression(0) instanceof Expression.Call inner
+                && inner.function().equals(ColonPath.OPERATOR)) {
+            // With one call into Java for both, the part does not go to DuckDB and back.
+            ColonPath path = ColonPath.of(inner.arguments());
+            VariantCasts casts = new VariantCasts(part, lenient);
+            return call.exact(call.java(
+                            to, row -> casts.read(path.in(row.getVariant(0)), to), call.operand(path.value()))
+                    .text());
         }
         Conversions.Conversion conversion = Conversions.between(from, to, lenient);
         Body body = row -> conversion.applyOrNull(row.get(0));

@@ -39,7 +39,9 @@ public final class Variant {
     private static final int MAX_EXPONENT_LENGTH = 9;
 
     private static final int MAX_PLAIN_ZEROS = DecimalType.MAX_PRECISION;
+    private static final int NOT_FOUND_YET = -1;
     private static final int MAX_NUMBER_LENGTH = 2000;
+    private static final int MAX_SHORT_NUMBER_LENGTH = 18;
 
     /** Each is marked with one more space than the last. The DECIMAL stands for any without a fraction. */
     private static final List<DataType> MARKED_TYPES = List.of(
@@ -53,7 +55,9 @@ public final class Variant {
 
     private final byte[] json;
     private final int start;
-    private final int end;
+
+    /** Found when it is first needed: a path passes through values without reading them to their end. */
+    private int end;
 
     private Variant(byte[] json, int start, int end) {
         this.json = json;
@@ -63,6 +67,10 @@ public final class Variant {
 
     public static Variant of(byte[] compact) {
         return new Variant(compact, 0, compact.length);
+    }
+
+    public static Variant of(byte[] bytes, int start, int end) {
+        return new Variant(bytes, start, end);
     }
 
     public static Variant of(String compact) {
@@ -82,7 +90,7 @@ public final class Variant {
 
     private int markLength() {
         int length = 0;
-        while (json[end - 1 - length] == ' ') {
+        while (json[end() - 1 - length] == ' ') {
             length++;
         }
         return length;
@@ -127,7 +135,7 @@ public final class Variant {
     /** An array's elements. Any other value has none. */
     public List<Variant> elements() {
         List<Variant> elements = new ArrayList<>();
-        for (int at = start + 1; json[start] == '[' && at < end - 1; at = elements.getLast().end + 1) {
+        for (int at = start + 1; hasPartAt(at, '['); at = elements.getLast().end() + 1) {
             elements.add(valueAt(at));
         }
         return elements;
@@ -135,7 +143,7 @@ public final class Variant {
 
     public @Nullable Variant element(long index) {
         int at = start + 1;
-        for (long i = 0; json[start] == '[' && at < end - 1; i++, at = endOf(at) + 1) {
+        for (long i = 0; hasPartAt(at, '['); i++, at = endOf(at) + 1) {
             if (i == index) {
                 return valueAt(at);
             }
@@ -146,9 +154,11 @@ public final class Variant {
     /** An object's members, in the order of the data. Any other value has none. */
     public List<Member> members() {
         List<Member> members = new ArrayList<>();
-        for (int at = start + 1; json[start] == '{' && at < end - 1; at = members.getLast().value.end + 1) {
+        for (int at = start + 1;
+                hasPartAt(at, '{');
+                at = members.getLast().value.end() + 1) {
             Variant key = valueAt(at);
-            members.add(new Member(key.text(), valueAt(key.end + 1)));
+            members.add(new Member(key.text(), valueAt(key.end() + 1)));
         }
         return members;
     }
@@ -162,7 +172,7 @@ public final class Variant {
 
     /** @param quotedKey the key as {@link CompactJson#quote} spells it, in UTF-8 */
     public @Nullable Variant member(byte[] quotedKey) {
-        for (int at = start + 1; json[start] == '{' && at < end - 1; ) {
+        for (int at = start + 1; hasPartAt(at, '{'); ) {
             int keyEnd = endOfString(at);
             if (Arrays.equals(json, at, keyEnd, quotedKey, 0, quotedKey.length)) {
                 return valueAt(keyEnd + 1);
@@ -174,12 +184,26 @@ public final class Variant {
 
     /** A string without its quotes, and any other value as its JSON, with the digits and key order of the data. */
     public String text() {
-        int length = end - start - markLength();
+        int length = end() - start - markLength();
         if (json[start] != '"') {
             return new String(json, start, length, UTF_8);
         }
         String inner = new String(json, start + 1, length - 2, UTF_8);
         return inner.indexOf('\\') < 0 ? inner : CompactJson.unquote(toString());
+    }
+
+    /** The value as a BIGINT or a DOUBLE, if it is a short number that needs none of Spark's rules for that. Else null. */
+    @Nullable
+    Number plainNumber(DataType type) {
+        if (kind() != Kind.NUMBER || end() - start > MAX_SHORT_NUMBER_LENGTH || markLength() > 0) {
+            return null;
+        }
+        if (type == Scalar.BIGINT) {
+            return NumberText.integer(text());
+        }
+        double value = type == Scalar.DOUBLE ? ShortDecimals.parse(text().toCharArray(), 0, end() - start) : 0;
+        // The sign of a zero depends on how it is written.
+        return value == 0 ? null : Double.valueOf(value);
     }
 
     /** A number as Spark holds it: a Long, else a BigDecimal if it has no exponent and a DECIMAL holds it, else a Double. */
@@ -244,15 +268,15 @@ public final class Variant {
 
     /** The value with no type marked, for a result. */
     public Variant unmarked() {
-        byte[] plain = new byte[end - start];
-        int length = CompactJson.strip(json, start, end, plain, 0);
+        byte[] plain = new byte[end() - start];
+        int length = CompactJson.strip(json, start, end(), plain, 0);
         return length < 0 ? this : new Variant(plain, 0, length);
     }
 
     /** The compact JSON. */
     @Override
     public String toString() {
-        return new String(json, start, end - start, UTF_8);
+        return new String(json, start, end() - start, UTF_8);
     }
 
     private static int exponentAt(String number) {
@@ -260,7 +284,19 @@ public final class Variant {
     }
 
     private Variant valueAt(int at) {
-        return new Variant(json, at, endOf(at));
+        return new Variant(json, at, NOT_FOUND_YET);
+    }
+
+    private int end() {
+        if (end == NOT_FOUND_YET) {
+            end = endOf(start);
+        }
+        return end;
+    }
+
+    /** Whether an element or a member starts here, which is just after this value's first sign or a later one of its own. */
+    private boolean hasPartAt(int at, char opening) {
+        return json[start] == opening && (at == start + 1 ? json[at] != ']' && json[at] != '}' : json[at - 1] == ',');
     }
 
     /** Where the key or value that starts here ends. It is inside an array or object, so a sign follows it. */

@@ -93,6 +93,10 @@ public final class VariantCasts {
             // By way of a DOUBLE, a long number would lose digits.
             return Conversions.between(Scalar.STRING, to, true).apply(value.text());
         }
+        Number plain = value.plainNumber(to);
+        if (plain != null) {
+            return plain;
+        }
         DataType from = value.scalarType();
         Object scalar = value.scalar();
         boolean overflows = to == Scalar.TIMESTAMP

@@ -2,6 +2,7 @@ package dev.unfurl.function.call;
 
 import dev.unfurl.error.Origin;
 import dev.unfurl.type.DataType;
+import dev.unfurl.value.Variant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,9 @@ public record JavaCall(List<DataType> parameters, DataType result, Origin origin
 
         /** A BINARY, or a STRING as UTF-8. */
         byte[] getBytes(int index);
+
+        /** A view, which lasts only until the body returns. */
+        Variant getVariant(int index);
 
         /** Any argument, held as {@link DataType} says. */
         @Nullable

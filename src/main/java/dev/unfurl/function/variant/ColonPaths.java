@@ -2,10 +2,9 @@ package dev.unfurl.function.variant;
 
 import static dev.unfurl.type.DataType.Scalar.INT;
 import static dev.unfurl.type.DataType.Scalar.STRING;
-import static java.util.Objects.requireNonNull;
 
-import dev.unfurl.function.CallArguments;
 import dev.unfurl.function.CallSite;
+import dev.unfurl.function.ColonPath;
 import dev.unfurl.function.FunctionFamily;
 import dev.unfurl.function.JavaArguments;
 import dev.unfurl.function.ParameterType;
@@ -27,9 +26,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The operator {@code value:path}. Its arguments are the value, then each {@link PathStep} as text. */
+/** The operator {@code value:path}. */
 public final class ColonPaths {
-    private static final String NAME = ":";
+    private static final String NAME = ColonPath.OPERATOR;
 
     private ColonPaths() {}
 
@@ -70,7 +69,7 @@ public final class ColonPaths {
     /** A typed value is followed by its fields, so that no more of the data is read than the path names. */
     private static Expression descend(TypeCheckCall arguments) {
         Expression value = arguments.expression(0);
-        List<PathStep> steps = steps(arguments);
+        List<PathStep> steps = ColonPath.of(arguments).steps();
         int taken = 0;
         for (; taken < steps.size(); taken++) {
             if (value.type() instanceof VariantType || steps.get(taken) instanceof PathStep.AllElements) {
@@ -115,23 +114,14 @@ public final class ColonPaths {
                 : null;
     }
 
-    private static List<PathStep> steps(CallArguments call) {
-        List<PathStep> steps = new ArrayList<>();
-        for (int i = 1; call.has(i); i++) {
-            steps.add(requireNonNull(PathStep.parse((String) requireNonNull(call.constant(i)))));
-        }
-        return steps;
-    }
-
     private static String sql(CallSite call) {
-        List<PathStep> steps = steps(call);
+        ColonPath path = ColonPath.of(call);
         if (call.type(0) instanceof VariantType) {
-            return new JavaArguments(call)
-                    .java(row -> VariantFunctions.held(PathStep.follow(Variant.of(row.getBytes(0)), steps, false)));
+            return new JavaArguments(call).java(row -> VariantFunctions.held(path.in(row.getVariant(0))));
         }
         return new JavaArguments(call).java(row -> {
             byte[] json = CompactJson.parse(row.getBytes(0));
-            Variant part = json == null ? null : PathStep.follow(Variant.of(json), steps, true);
+            Variant part = json == null ? null : PathStep.follow(Variant.of(json), path.steps(), true);
             return part == null || part.kind() == Variant.Kind.NULL ? null : part.text();
         });
     }

@@ -108,7 +108,7 @@ public final class VariantFunctions {
 
     /** The first argument. */
     static Variant first(Row row) {
-        return Variant.of(row.getBytes(0));
+        return row.getVariant(0);
     }
 
     static @Nullable String held(@Nullable Variant value) {

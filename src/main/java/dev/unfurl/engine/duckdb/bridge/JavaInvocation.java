@@ -10,6 +10,7 @@ import dev.unfurl.type.DataType.Field;
 import dev.unfurl.type.DataType.Scalar;
 import dev.unfurl.type.DataType.StructType;
 import dev.unfurl.type.Projection;
+import dev.unfurl.value.Variant;
 import dev.unfurl.vector.BytesVector;
 import dev.unfurl.vector.DoubleVector;
 import dev.unfurl.vector.LongVector;
@@ -123,6 +124,12 @@ public final class JavaInvocation implements JavaCall.Row {
     @Override
     public byte[] getBytes(int index) {
         return ((BytesVector) arguments[index]).copyOf(row);
+    }
+
+    @Override
+    public Variant getVariant(int index) {
+        BytesVector values = (BytesVector) arguments[index];
+        return Variant.of(values.bytes(), values.start(row), values.end(row));
     }
 
     @Override
