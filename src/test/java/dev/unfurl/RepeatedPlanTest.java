@@ -105,6 +105,18 @@ class RepeatedPlanTest {
     }
 
     @Test
+    void aPlanIsKeptRunningAfterManyOthersHaveRun() {
+        String request = """
+            {"dataset": {"rows": [{"n": 1}]}, "plan": [{"op": "select", "columns": ["greatest(n, %d)"]}]}""";
+        for (int other = 1; other <= 100; other++) {
+            Service.standard().transform(request.formatted(other)).hasRows("[[" + other + "]]");
+        }
+        for (int round = 0; round < ROUNDS; round++) {
+            send(Service.standard(), request.formatted(0)).hasRows("[[1]]");
+        }
+    }
+
+    @Test
     void eachRequestGetsItsOwnGroups() {
         for (int round = 1; round <= ROUNDS; round++) {
             send(Service.standard(), """

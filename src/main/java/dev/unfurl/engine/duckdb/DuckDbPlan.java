@@ -138,7 +138,7 @@ final class DuckDbPlan implements PreparedPlan {
         switch (output) {
             case ParquetSink file -> {
                 CompiledStatement query = statements.toParquet(inputs, new ParquetOutput(file, limits));
-                boolean parallel = rowByRow != null && query.scans.isEmpty();
+                boolean parallel = rowByRow != null && inputs.get(rowByRow) instanceof SqlRows input && input.isLarge();
                 (parallel ? engine.parallelSessions() : engine.sessions())
                         .run(
                                 new Execution(query, feeds, rows -> file.wrote(rows.size()), counters, context),

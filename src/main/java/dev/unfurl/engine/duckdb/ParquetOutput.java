@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL by which DuckDB writes a result as Parquet. */
 final class ParquetOutput {
+    /** DuckDB tries a dictionary on every column. With its own limit, failing takes a tenth of a request. */
+    private static final int MAX_DICTIONARY_SIZE = 2048;
+
     private final StructType schema;
     private final Path file;
     private final RequestLimits limits;
@@ -34,14 +37,16 @@ final class ParquetOutput {
     }
 
     /** Writes the rows of a SELECT, whose columns are named {@code c<id>}, and has {@link DuckDbInstance#EMIT} count them. */
-    String statement(String select, List<Column> columns) {
+    String statement(String select, List<Column> columns, FileParameters files) {
         String written = IntStream.range(0, columns.size())
                 .mapToObj(i ->
                         stored("c" + columns.get(i).id(), schema.fields().get(i).type(), i, 0) + " AS "
                                 + StructSql.fieldName(i))
                 .collect(Collectors.joining(", "));
         return "COPY (SELECT " + written + " FROM (" + select + ") WHERE NOT " + DuckDbInstance.EMIT + "(0)) TO "
-                + ParquetRows.literal(file) + " (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false)";
+                + files.add(file)
+                + " (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT "
+                + MAX_DICTIONARY_SIZE + ")";
     }
 
     /** Makes DuckDB's own maps, which it writes as Parquet's, of our lists of entries. Months are an INT, as in Spark. */

@@ -33,12 +33,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of an uploaded Parquet file, which DuckDB reads by itself. */
 public final class ParquetRows implements SqlRows {
+    private static final long MIN_LARGE_BYTES = 100 << 10;
+
     private final StoredType.Fields stored;
     private final Map<Integer, Source> sources = new LinkedHashMap<>();
     private final FileColumnPath columnPath;
     private final DuckDbPool sessions;
     private final RequestContext context;
-    private final String table;
+    private final long rowCount;
+    private final long size;
+
+    /** Null if the file has no columns, which DuckDB cannot read. */
+    private final @Nullable Path path;
     /** The place of the column that counts the rows, or -1. */
     private final int rangeIndex;
 
@@ -54,26 +60,32 @@ public final class ParquetRows implements SqlRows {
         this.rangeIndex = file.hasRangeIndex() ? stored.names().size() - 1 : -1;
         this.context = context;
         read.forEach(source -> sources.put(source.field(), source));
-        this.table = stored.names().isEmpty()
-                ? "range(" + file.rowCount() + ")"
-                : "read_parquet(" + literal(file.write(TypedColumns.reads(read), StructSql::fieldName))
-                        + ", hive_partitioning = false)";
+        this.rowCount = file.rowCount();
+        this.size = columnPath.file().bytes().size();
+        this.path = stored.names().isEmpty() ? null : file.write(TypedColumns.reads(read), StructSql::fieldName);
     }
 
     public static InputFormat.Reader reader(DuckDbEngine engine) {
         return (upload, options, context) -> new ParquetDataset(upload, options, engine, context);
     }
 
-    static String literal(Path file) {
-        return "'" + file.toString().replace("'", "''") + "'";
+    private String table(FileParameters files) {
+        return path == null
+                ? "range(" + rowCount + ")"
+                : "read_parquet(" + files.add(path) + ", hive_partitioning = false)";
     }
 
     @Override
-    public String from(CompiledStatement.Scan scan, JavaCalls calls) {
+    public boolean isLarge() {
+        return size >= MIN_LARGE_BYTES;
+    }
+
+    @Override
+    public String from(CompiledStatement.Scan scan, JavaCalls calls, FileParameters files) {
         String columns = scan.columns().stream()
                 .map(column -> value(column, calls) + " AS c" + column.column().id())
                 .collect(Collectors.joining(", "));
-        return "(SELECT " + (columns.isEmpty() ? "NULL AS placeholder" : columns) + " FROM " + table + ")";
+        return "(SELECT " + (columns.isEmpty() ? "NULL AS placeholder" : columns) + " FROM " + table(files) + ")";
     }
 
     private String value(CompiledStatement.ScanColumn column, JavaCalls calls) {
@@ -129,11 +141,14 @@ public final class ParquetRows implements SqlRows {
 
     private boolean isReadable(String aggregate) {
         UnfurlException unreadable = ParquetFile.damaged(columnPath);
+        FileParameters files = new FileParameters();
         CompiledStatement query = new CompiledStatement(
-                "SELECT " + aggregate + " FROM " + table,
+                "SELECT " + aggregate + " FROM " + table(files),
+                files.all(),
                 List.of(),
                 List.of(),
                 new StructType(List.of()),
+                0,
                 error -> unreadable);
         try {
             sessions.run(

@@ -107,12 +107,7 @@ final class StatementWriter {
 
     CompiledStatement toParquet(Map<String, Rows> inputs, ParquetOutput output) {
         return write(
-                unpacked(new StructType(List.of())),
-                LiteralHoisting.none(),
-                inputs,
-                output,
-                identity(),
-                select -> output.statement(select, plan.relation().output()));
+                unpacked(new StructType(List.of())), LiteralHoisting.none(), inputs, output, identity(), identity());
     }
 
     private Query unpacked(StructType emitted) {
@@ -127,20 +122,24 @@ final class StatementWriter {
             UnaryOperator<String> eachScan,
             UnaryOperator<String> statement) {
         JavaCalls calls = new JavaCalls();
+        FileParameters files = new FileParameters();
         DuckDbExpressionWriter expressions = new EngineCallWriter(calls, literals, limits);
         List<CompiledStatement.Scan> scans = new ArrayList<>();
         Relation ordered = RowOrder.enforce(query.relation());
         String select = DuckDbRelationWriter.write(ordered, expressions, source -> {
             CompiledStatement.Scan scan = scan(source, query.scanned());
             if (inputs.get(scan.dataset()) instanceof SqlRows file) {
-                return file.from(scan, calls);
+                return file.from(scan, calls, files);
             }
             scans.add(scan);
             return eachScan.apply(DuckDbInstance.SCAN + "(" + (scans.size() - 1) + ")");
         });
         limits.check(RequestLimit.PLAN_COMPLEXITY, select.length(), Origin.of("/plan"));
         return new CompiledStatement(
-                statement.apply(select),
+                output == null
+                        ? statement.apply(select)
+                        : output.statement(select, plan.relation().output(), files),
+                files.all(),
                 scans,
                 calls.all(),
                 query.emitted(),

@@ -34,6 +34,7 @@ public final class CompiledStatement {
 
     final Key key;
     public final String sql;
+    final List<String> parameters;
     public final List<Scan> scans;
     final List<JavaCall> calls;
     /** The arguments of {@link DuckDbInstance#EMIT}. */
@@ -44,18 +45,9 @@ public final class CompiledStatement {
 
     final Function<SQLException, @Nullable UnfurlException> errors;
 
-    /** For a statement with few columns. */
     public CompiledStatement(
             String sql,
-            List<Scan> scans,
-            List<JavaCall> calls,
-            StructType emitted,
-            Function<SQLException, @Nullable UnfurlException> errors) {
-        this(sql, scans, calls, emitted, 0, errors);
-    }
-
-    public CompiledStatement(
-            String sql,
+            List<String> parameters,
             List<Scan> scans,
             List<JavaCall> calls,
             StructType emitted,
@@ -63,6 +55,7 @@ public final class CompiledStatement {
             Function<SQLException, @Nullable UnfurlException> errors) {
         this.key = new Key(sql, scans);
         this.sql = sql;
+        this.parameters = parameters;
         this.scans = scans;
         this.calls = calls;
         this.emitted = emitted;

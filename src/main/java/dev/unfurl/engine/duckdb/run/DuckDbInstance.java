@@ -186,6 +186,9 @@ public final class DuckDbInstance implements AutoCloseable {
                 runKeptAlive(keptAlive, run);
             } else {
                 PreparedStatement statement = statements.prepared(run.query);
+                for (int i = 0; i < run.query.parameters.size(); i++) {
+                    statement.setString(i + 1, run.query.parameters.get(i));
+                }
                 setRunning(statement);
                 executions++;
                 long started = System.nanoTime();

@@ -3,8 +3,6 @@ package dev.unfurl.engine.duckdb.run;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Objects;
 import java.util.SequencedMap;
@@ -62,14 +60,16 @@ final class StatementCache implements AutoCloseable {
         return entry.statement;
     }
 
-    /** Call after each run of a prepared statement. Closes the statements that may hold the most memory. */
+    /** Call after each run of a prepared statement. Closes it if it ran for long, and else the oldest, if it must. */
     void ran(CompiledStatement query, long nanos) throws SQLException {
         Prepared entry = Objects.requireNonNull(prepared.get(query.key));
         retainedNanos += nanos - entry.lastRunNanos;
         entry.lastRunNanos = nanos;
+        if (nanos > MAX_RETAINED_NANOS) {
+            forget(query.key);
+        }
         while (retainedNanos > MAX_RETAINED_NANOS) {
-            forget(Collections.max(prepared.entrySet(), Comparator.comparingLong(each -> each.getValue().lastRunNanos))
-                    .getKey());
+            forget(prepared.firstEntry().getKey());
         }
     }
 
