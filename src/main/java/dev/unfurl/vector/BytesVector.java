@@ -57,20 +57,19 @@ public final class BytesVector extends Vector {
         return Arrays.copyOfRange(bytes, start(row), end(row));
     }
 
-    /** Whether the row has the same bytes as the one before. */
-    boolean repeats(int row) {
+    /** Zero only if the row has the same bytes as the one before. */
+    long difference(int row) {
+        int before = offsets[row - 1];
         int start = offsets[row];
-        int length = offsets[row + 1] - start;
-        if (length != start - offsets[row - 1]) {
-            return false;
-        }
+        int end = offsets[row + 1];
+        int length = end - start;
         if (length == 0 || length > SHORT_LENGTH || start > bytes.length - SHORT_LENGTH) {
-            return Arrays.equals(bytes, start - length, start, bytes, start, start + length);
+            return Arrays.mismatch(bytes, before, start, bytes, start, end) + 1L;
         }
         int last = Math.max(0, length - Long.BYTES);
-        long differences = (Swar.get(bytes, start - length) ^ Swar.get(bytes, start))
-                | (Swar.get(bytes, start - length + last) ^ Swar.get(bytes, start + last));
-        return differences << (Byte.SIZE * Math.max(0, Long.BYTES - length)) == 0;
+        long words = (Swar.get(bytes, before) ^ Swar.get(bytes, start))
+                | (Swar.get(bytes, before + last) ^ Swar.get(bytes, start + last));
+        return (words << (Byte.SIZE * Math.max(0, Long.BYTES - length))) | (length ^ (start - before));
     }
 
     public void append(byte[] source, int from, int length) {
