@@ -1,6 +1,7 @@
 package dev.unfurl.runtime;
 
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -62,7 +63,16 @@ public final class Parallelism implements AutoCloseable {
 
     /** Runs the tasks {@code 0} to {@code count - 1} on all cores, a few ahead of whoever takes their results. */
     public <T> OrderedTasks<T> inOrder(int count, IntFunction<T> task) {
-        return new OrderedTasks<>(count, task, pool, 2 * cores + 2);
+        return inOrder(count, task, pool);
+    }
+
+    /** @param helpers from {@link #held} */
+    public <T> OrderedTasks<T> inOrder(int count, IntFunction<T> task, Executor helpers) {
+        return new OrderedTasks<>(count, task, helpers, 2 * cores + 2);
+    }
+
+    public HeldTasks held() {
+        return new HeldTasks(pool);
     }
 
     @Override

@@ -25,7 +25,6 @@ import dev.unfurl.plan.rewrite.Pruning;
 import dev.unfurl.runtime.MemoryReservation;
 import dev.unfurl.runtime.RequestContext;
 import dev.unfurl.type.Projection;
-import dev.unfurl.vector.Batch;
 import dev.unfurl.vector.Batches;
 import dev.unfurl.vector.Rows;
 import dev.unfurl.vector.StructVector;
@@ -39,9 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan as DuckDB SQL, and the choice of how to run it. */
 final class DuckDbPlan implements PreparedPlan {
-    /** Past these, starting a query is a small part of the time. */
-    private static final int MAX_KEPT_ALIVE_BATCHES = 32;
-
+    /** Past this, starting a query is a small part of the time. */
     private static final long MAX_KEPT_ALIVE_BATCH_BYTES = 2 << 20;
 
     private static final long MAX_LIGHT_BATCH_BYTES = 32 << 10;
@@ -151,7 +148,7 @@ final class DuckDbPlan implements PreparedPlan {
                 boolean readsFile = inputs.values().stream().anyMatch(SqlRows.class::isInstance);
                 CompiledStatement query = readsFile ? statements.fromFiles(inputs) : forAnyBatch.get();
                 Consumer<StructVector> rows = readsFile ? sink::write : unpacking(sink::write, context);
-                boolean few = inputs.values().stream().allMatch(DuckDbPlan::areFew);
+                boolean few = inputs.values().stream().allMatch(ParallelBatchRunner::areFew);
                 engine.sessions()
                         .run(
                                 new Execution(query, feeds, rows, counters, context),
@@ -159,10 +156,6 @@ final class DuckDbPlan implements PreparedPlan {
             }
         }
         return counters;
-    }
-
-    private static boolean areFew(Rows rows) {
-        return rows instanceof Batches batches && batches.count() <= MAX_KEPT_ALIVE_BATCHES;
     }
 
     private Consumer<StructVector> unpacking(Consumer<StructVector> sink, RequestContext context) {
@@ -185,15 +178,15 @@ final class DuckDbPlan implements PreparedPlan {
 
     private void runEachBatch(Batches input, ResultTable table, Map<Integer, Long> counters, RequestContext context) {
         new ParallelBatchRunner(input, table, context).run(runner -> {
-            Batch first = runner.firstBatch();
-            CompiledStatement query = input.count() == 1 && first.reservation().used() <= MAX_LIGHT_BATCH_BYTES
-                    ? forLightBatch.get()
-                    : forAnyBatch.get();
-            boolean mayKeepAlive = areFew(input) && first.reservation().used() <= MAX_KEPT_ALIVE_BATCH_BYTES;
+            // Several batches are read by the queries, so that the cores start on them together.
+            long onlyBatch =
+                    input.count() == 1 ? runner.firstBatch().reservation().used() : 0;
+            CompiledStatement query =
+                    input.count() == 1 && onlyBatch <= MAX_LIGHT_BATCH_BYTES ? forLightBatch.get() : forAnyBatch.get();
             engine.sessions()
                     .run(
                             new Execution(query, name -> runner, unpacking(runner::write, context), counters, context),
-                            mayKeepAlive ? KeepAlive.IN_SCAN : KeepAlive.NEVER);
+                            onlyBatch <= MAX_KEPT_ALIVE_BATCH_BYTES ? runner.keepAlive() : KeepAlive.NEVER);
         });
     }
 }

@@ -9,6 +9,7 @@ import dev.unfurl.error.RequestLimits;
 import dev.unfurl.error.UnfurlException;
 import dev.unfurl.function.call.JavaCall;
 import dev.unfurl.plan.rewrite.RowCounters;
+import dev.unfurl.runtime.HeldTasks;
 import dev.unfurl.runtime.ScratchFolder;
 import dev.unfurl.runtime.SharedResources;
 import dev.unfurl.type.Projection;
@@ -181,10 +182,14 @@ public final class DuckDbInstance implements AutoCloseable {
             }
             allowForVectors(run.query);
             keptAlive = extraMemory == 0 ? statements.keptAlive(run.query, keepAlive) : null;
+            HeldTasks others = keepAlive instanceof KeepAlive.InScan(HeldTasks otherCores) ? otherCores : null;
             if (keptAlive != null) {
                 executions += keepAlive instanceof KeepAlive.InLoop ? 1 : 0;
-                runKeptAlive(keptAlive, run);
+                runKeptAlive(keptAlive, run, others == null ? () -> {} : others::runNextHere);
             } else {
+                if (others != null) {
+                    others.release();
+                }
                 PreparedStatement statement = statements.prepared(run.query);
                 for (int i = 0; i < run.query.parameters.size(); i++) {
                     statement.setString(i + 1, run.query.parameters.get(i));
@@ -221,11 +226,11 @@ public final class DuckDbInstance implements AutoCloseable {
         }
     }
 
-    private void runKeptAlive(KeptAliveQuery query, Execution run) throws SQLException {
+    private void runKeptAlive(KeptAliveQuery query, Execution run, Runnable meanwhile) throws SQLException {
         long started = System.nanoTime();
         setRunning(query.statement());
         try {
-            query.run(run);
+            query.run(run, meanwhile);
         } finally {
             setRunning(null);
             // An interrupt that came too late for this run must not be left for the next.

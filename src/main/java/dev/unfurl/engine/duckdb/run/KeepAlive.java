@@ -2,17 +2,21 @@ package dev.unfurl.engine.duckdb.run;
 
 import dev.unfurl.engine.duckdb.sql.DuckDbRelationWriter;
 import dev.unfurl.plan.Relation;
+import dev.unfurl.runtime.HeldTasks;
 import java.util.function.Supplier;
 
 /** Whether a query that is run often may be left running, and where it then waits for the next request. */
 public sealed interface KeepAlive {
     KeepAlive NEVER = new Never();
-    KeepAlive IN_SCAN = new InScan();
 
     record Never() implements KeepAlive {}
 
-    /** For a row-by-row query. Its one scan never ends, but waits for more rows. */
-    record InScan() implements KeepAlive {}
+    /**
+     * For a row-by-row query. Its one scan never ends, but waits for more rows.
+     *
+     * @param otherCores start the same query for the other cores
+     */
+    record InScan(HeldTasks otherCores) implements KeepAlive {}
 
     /**
      * For a query that needs all of its rows before it gives any. It becomes the step of a recursive query, which DuckDB

@@ -48,14 +48,18 @@ final class KeptAliveQuery implements AutoCloseable {
         return statement;
     }
 
-    /** Returns once all the execution's rows have been through the query. */
-    void run(Execution next) throws SQLException {
+    /**
+     * Returns once all the execution's rows have been through the query.
+     *
+     * @param meanwhile runs on the caller's thread
+     */
+    void run(Execution next, Runnable meanwhile) throws SQLException {
         execution = next;
         if (!started) {
             THREADS.newThread(this::execute).start();
             started = true;
         }
-        takeTurn();
+        takeTurn(meanwhile);
         if (failure != null) {
             throw failure;
         }
@@ -64,10 +68,14 @@ final class KeptAliveQuery implements AutoCloseable {
         }
     }
 
-    private void takeTurn() {
+    private void takeTurn(Runnable meanwhile) {
         begun.release();
-        finished.acquireUninterruptibly();
-        execution = null;
+        try {
+            meanwhile.run();
+        } finally {
+            finished.acquireUninterruptibly();
+            execution = null;
+        }
     }
 
     private void execute() {
@@ -111,7 +119,7 @@ final class KeptAliveQuery implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         if (started && !ended) {
-            takeTurn();
+            takeTurn(() -> {});
         }
         connection.close();
     }

@@ -1,10 +1,12 @@
 package dev.unfurl.engine.duckdb.run;
 
 import dev.unfurl.format.output.ResultTable;
+import dev.unfurl.runtime.HeldTasks;
 import dev.unfurl.runtime.OrderedTasks;
 import dev.unfurl.runtime.RequestContext;
 import dev.unfurl.vector.Batch;
 import dev.unfurl.vector.Batches;
+import dev.unfurl.vector.Rows;
 import dev.unfurl.vector.StructVector;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,10 +28,13 @@ public final class ParallelBatchRunner {
     /** For each core, how many finished batches may wait for an earlier, slower one. */
     private static final int MAX_WAITING_BATCHES = 4;
 
+    private static final int FEW_BATCHES = 32;
+
     private final Batches input;
     private final ResultTable table;
     private final RequestContext context;
 
+    private final HeldTasks otherCores;
     private final Lock lock = new ReentrantLock();
     private final Condition progress = lock.newCondition();
     private final Map<Integer, ResultTable> waiting = new HashMap<>();
@@ -41,13 +46,25 @@ public final class ParallelBatchRunner {
         this.input = input;
         this.table = table;
         this.context = context;
+        this.otherCores = context.parallelism().held();
+        if (!areFew(input)) {
+            otherCores.release();
+        }
+    }
+
+    /** Whether starting a query would be much of the time. Only then may one be kept alive. */
+    public static boolean areFew(Rows rows) {
+        return rows instanceof Batches batches && batches.count() <= FEW_BATCHES;
     }
 
     /** Throws the failure of the earliest batch, so that it is the same on any number of cores. */
     public void run(Consumer<Runner> query) {
         RuntimeException failure = null;
         try (OrderedTasks<Runner> runners = context.parallelism()
-                .inOrder(Math.min(context.parallelism().cores(), input.count()), core -> new Runner().run(query))) {
+                .inOrder(
+                        Math.min(context.parallelism().cores(), input.count()),
+                        core -> new Runner().run(query),
+                        otherCores)) {
             int failedAt = Integer.MAX_VALUE;
             while (runners.hasNext()) {
                 Runner runner = runners.next();
@@ -66,6 +83,10 @@ public final class ParallelBatchRunner {
     public final class Runner implements BatchSource {
         private int index;
         private @Nullable ResultTable part;
+
+        /** The batch at {@link #index} has been claimed, and not yet given to the query. */
+        private boolean pending;
+
         private @Nullable Batch first;
         private @Nullable RuntimeException failure;
 
@@ -73,8 +94,8 @@ public final class ParallelBatchRunner {
             boolean completed = false;
             try {
                 // A core that finds no batch left does not borrow a DuckDB instance.
-                first = next();
-                if (first != null) {
+                pending = claim();
+                if (pending) {
                     query.accept(this);
                     deliver();
                 }
@@ -90,9 +111,16 @@ public final class ParallelBatchRunner {
             return this;
         }
 
-        /** Until the query has begun. */
+        /** Reads it ahead of the query, which must not have begun. */
         public Batch firstBatch() {
-            return Objects.requireNonNull(first);
+            if (first == null) {
+                first = input.read(index);
+            }
+            return first;
+        }
+
+        public KeepAlive keepAlive() {
+            return areFew(input) ? new KeepAlive.InScan(otherCores) : KeepAlive.NEVER;
         }
 
         public void write(StructVector rows) {
@@ -101,9 +129,10 @@ public final class ParallelBatchRunner {
 
         @Override
         public @Nullable Batch next() {
-            Batch ready = first;
-            first = null;
-            if (ready != null) {
+            if (pending) {
+                Batch ready = firstBatch();
+                first = null;
+                pending = false;
                 return ready;
             }
             deliver();
@@ -113,7 +142,10 @@ public final class ParallelBatchRunner {
         private boolean claim() {
             lock.lock();
             try {
+                // With few batches, the thread that would report another core's failure may itself be waiting for this
+                // core.
                 while (!stopped
+                        && !areFew(input)
                         && claimed - appended
                                 > MAX_WAITING_BATCHES * context.parallelism().cores()) {
                     progress.awaitUninterruptibly();
