@@ -11,6 +11,9 @@ def row(i: int, r: random.Random) -> dict:
     return {"id": i, "host": f"node-{r.randint(1, 500)}", "counters": {name: r.randint(0, 10**6) for name in present}}
 
 
+# A profile gives this object as a STRUCT, which cannot be exploded.
+SCHEMA = "id BIGINT, host STRING, counters MAP<STRING, BIGINT>"
+
 PLAN = [
     {"op": "explode", "column": "counters", "outputColumns": ["name", "count"]},
     {"op": "where", "condition": "count > 500000"},

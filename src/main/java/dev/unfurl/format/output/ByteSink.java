@@ -17,6 +17,9 @@ public final class ByteSink extends OutputStream {
     /** The most that {@link #reserve} can be asked for. */
     public static final int CAPACITY = 8 << 10;
 
+    private static final int MIN_ROWS_KEPT = 4;
+    private static final int MAX_REPEATED_LENGTH = 128 << 10;
+
     @FunctionalInterface
     public interface Target {
         void write(byte[] bytes, int from, int length);
@@ -38,7 +41,7 @@ public final class ByteSink extends OutputStream {
 
     private final Target target;
     private final @Nullable Scratch scratch;
-    private final byte[] buffer = new byte[CAPACITY];
+    private byte[] buffer = new byte[CAPACITY];
     private @Nullable ByteSink doubling;
     private int used;
 
@@ -61,7 +64,7 @@ public final class ByteSink extends OutputStream {
 
     /** Returns where in {@link #buffer} the caller may write that many bytes, before calling {@link #commit}. */
     public int reserve(int length) {
-        if (length > CAPACITY - used) {
+        if (length > buffer.length - used) {
             flush();
         }
         return used;
@@ -74,7 +77,11 @@ public final class ByteSink extends OutputStream {
 
     /** Writes bytes again that were written at that position. Returns false, and writes none, if they are gone. */
     boolean repeat(long position, int length) {
-        if (position < flushed || length > CAPACITY - used) {
+        if (position < flushed || length > buffer.length - used) {
+            // Make room for several rows of this width, so that later ones are still there.
+            if (length > buffer.length / MIN_ROWS_KEPT && length <= MAX_REPEATED_LENGTH) {
+                buffer = Arrays.copyOf(buffer, 2 * MIN_ROWS_KEPT * length);
+            }
             return false;
         }
         System.arraycopy(buffer, (int) (position - flushed), buffer, used, length);
@@ -116,7 +123,7 @@ public final class ByteSink extends OutputStream {
     @Override
     public void write(byte[] bytes, int from, int length) {
         int at = reserve(length);
-        if (length > CAPACITY) {
+        if (length > buffer.length) {
             target.write(bytes, from, length);
             flushed += length;
         } else {
@@ -152,7 +159,7 @@ public final class ByteSink extends OutputStream {
         int length = TextReference.length(strings, row);
         for (int done = 0; done < length; ) {
             int at = reserve(1);
-            int step = Math.min(length - done, CAPACITY - at);
+            int step = Math.min(length - done, buffer.length - at);
             source.read(offset + done, buffer, at, step);
             used = at + step;
             done += step;

@@ -29,7 +29,7 @@ final class JsonStrings {
         int at = target.reserve(ROOM);
         buffer[at++] = '"';
         for (int i = from; i < end; ) {
-            if (at > ByteSink.CAPACITY - ROOM) {
+            if (at > buffer.length - ROOM) {
                 target.commit(at);
                 at = target.reserve(ROOM);
             }
