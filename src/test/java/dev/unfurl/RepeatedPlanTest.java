@@ -48,24 +48,37 @@ class RepeatedPlanTest {
     }
 
     @Test
-    void aFailureEndsTheRunningQueryAndAnotherTakesItsPlace() throws InterruptedException {
+    void aFailureInDuckDbEndsTheRunningQueryAndAnotherTakesItsPlace() throws InterruptedException {
         String request = """
-                {"dataset": {"rows": [{"n": %d}]}, "plan": [{"op": "select", "columns": ["pmod(1000, n)"]}]}""";
+                {"dataset": {"rows": [{"n": %d}]}, "plan": [{"op": "select", "columns": ["n * 9000000000000"]}]}""";
         for (int life = 0; life < 2; life++) {
             reused.clear();
             // A slow run also ends the query, so a busy machine needs more requests.
             for (int n = 1; n <= 1000 && reused.size() < 3; n++) {
-                send(Service.standard(), request.formatted(n)).hasRows("[[" + 1000 % n + "]]");
+                send(Service.standard(), request.formatted(n)).hasRows("[[" + n * 9_000_000_000_000L + "]]");
             }
             assertThat(reused).hasSize(3);
 
-            assertThat(send(Service.standard(), request.formatted(0)).status()).isEqualTo(422);
+            assertThat(send(Service.standard(), request.formatted(2_000_000)).status())
+                    .isEqualTo(422);
 
             for (Thread thread : Thread.getAllStackTraces().keySet()) {
                 if (reused.contains(thread.threadId())) {
                     assertThat(thread.join(Duration.ofMinutes(1))).isTrue();
                 }
             }
+        }
+    }
+
+    @Test
+    void aBadRowLeavesTheQueryRunningAndNothingBehindIt() {
+        String request = """
+            {"dataset": {"rows": [{"texts": ["1", "%s"]}, {"texts": ["3"]}]},
+             "plan": [{"op": "select", "columns": ["explode(texts) AS text"]},
+                      {"op": "select", "columns": ["CAST(text AS INT) + 1"]}]}""";
+        for (int round = 0; round < ROUNDS; round++) {
+            send(Service.standard(), request.formatted("x")).failsWith(422, "CAST_INVALID_INPUT");
+            send(Service.standard(), request.formatted(round)).hasRows("[[2], [" + (round + 1) + "], [4]]");
         }
     }
 

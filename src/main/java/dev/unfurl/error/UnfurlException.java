@@ -81,4 +81,9 @@ public final class UnfurlException extends RuntimeException {
     public List<String> suggestions() {
         return suggestions;
     }
+
+    /** Whether a row's values can be the cause. A limit that is passed is not any one row's fault. */
+    public boolean mayComeOfRow() {
+        return code().status() == 422 && !code().equals(ErrorCode.LIMIT_EXCEEDED);
+    }
 }

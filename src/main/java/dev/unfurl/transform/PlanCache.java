@@ -144,7 +144,7 @@ final class PlanCache {
                     context);
         } catch (UnfurlException failure) {
             boolean local = request.destination().engine() == EngineName.DUCKDB;
-            throw local && RowProbe.mayComeOfRow(failure) && failure.row() == null
+            throw local && failure.mayComeOfRow() && failure.row() == null
                     ? screen.withItsRow(failure, plan, tables, withData)
                     : failure;
         }

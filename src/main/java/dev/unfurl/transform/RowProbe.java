@@ -2,7 +2,6 @@ package dev.unfurl.transform;
 
 import dev.unfurl.engine.Engine;
 import dev.unfurl.engine.PreparedPlan;
-import dev.unfurl.error.ErrorCode;
 import dev.unfurl.error.UnfurlException;
 import dev.unfurl.format.output.ResultTable;
 import dev.unfurl.format.output.TableEncoder;
@@ -26,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a batch on which a plan fails, by running its row-by-row steps on smaller and smaller slices. */
 final class RowProbe {
-    /** Many small slices in one run cost less than the failed runs that halving would take. */
-    private static final int SLICES = 64;
+    /** Many small slices in one run cost less than the runs that halving would take. */
+    private static final int SLICES = 32;
 
     private record Failure(int slice, UnfurlException cause) {}
 
@@ -41,11 +40,6 @@ final class RowProbe {
         this.plan = engine.prepare(check.plan());
         this.reads = plan.reads().getOrDefault(dataset, Projection.OUTLINE);
         this.context = context.onOneCore();
-    }
-
-    /** Whether a row's values can be the cause of this error. A limit that is passed is not any one row's fault. */
-    static boolean mayComeOfRow(UnfurlException failure) {
-        return failure.code().status() == 422 && !failure.code().equals(ErrorCode.LIMIT_EXCEEDED);
     }
 
     String dataset() {
@@ -112,7 +106,7 @@ final class RowProbe {
             plan.run(Map.of(dataset, slices), nowhere, context);
             return null;
         } catch (UnfurlException failure) {
-            if (!mayComeOfRow(failure)) {
+            if (!failure.mayComeOfRow()) {
                 throw failure;
             }
             return new Failure(last.get(), failure);

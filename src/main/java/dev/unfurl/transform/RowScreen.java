@@ -55,7 +55,7 @@ record RowScreen(Request request, RequestContext context) {
             PlanExecution.readAll(ProjectionAnalysis.of(plan.relation()), screened, context);
             return failure;
         } catch (UnfurlException found) {
-            if (!RowProbe.mayComeOfRow(found)) {
+            if (!found.mayComeOfRow()) {
                 throw found;
             }
             // Behind a limit, the search also meets rows that the plan never reached.

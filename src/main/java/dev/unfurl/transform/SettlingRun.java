@@ -54,7 +54,7 @@ final class SettlingRun<T> {
             }
             return result;
         } catch (UnfurlException failure) {
-            throw local != null && running != null && RowProbe.mayComeOfRow(failure) && failure.row() == null
+            throw local != null && running != null && failure.mayComeOfRow() && failure.row() == null
                     ? withItsRow(failure, local)
                     : failure;
         }
@@ -65,7 +65,7 @@ final class SettlingRun<T> {
         try {
             return runWithProbesIfNeeded();
         } catch (UnfurlException refusal) {
-            if (!RowProbe.mayComeOfRow(refusal)) {
+            if (!refusal.mayComeOfRow()) {
                 throw refusal;
             }
             Compiled refused = running;
@@ -83,7 +83,7 @@ final class SettlingRun<T> {
         try {
             return runOnce();
         } catch (UnfurlException failure) {
-            if (!rejects || probing || running == null || !RowProbe.mayComeOfRow(failure) || failure.row() != null) {
+            if (!rejects || probing || running == null || !failure.mayComeOfRow() || failure.row() != null) {
                 throw failure;
             }
             probing = true;
@@ -122,7 +122,7 @@ final class SettlingRun<T> {
                 return !next.schemas().equals(last.schemas())
                         || !next.plan().schema().equals(last.plan().schema());
             } catch (UnfurlException refusal) {
-                if (!RowProbe.mayComeOfRow(refusal)) {
+                if (!refusal.mayComeOfRow()) {
                     throw refusal;
                 }
                 worthCompiling = request.inferFromAllRows();

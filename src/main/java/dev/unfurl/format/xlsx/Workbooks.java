@@ -110,6 +110,18 @@ public final class Workbooks {
         sheet.finish();
     }
 
+    private static String escaped(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            // The pattern is slow, and most text has none of its characters.
+            if (text.charAt(i) < ' ' || text.charAt(i) == '_' || text.charAt(i) > '\uFFFD') {
+                return ESCAPED.matcher(text)
+                        .replaceAll(
+                                match -> "_x%04X_".formatted((int) match.group().charAt(0)));
+            }
+        }
+        return text;
+    }
+
     private static void writeCell(int kind, String text, Worksheet sheet, int row, int column) {
         if (row == 0) {
             // Widths are written before the rows. A date in too narrow a column would show as ###.
@@ -132,9 +144,7 @@ public final class Workbooks {
                         .set();
             }
             default -> {
-                String escaped = ESCAPED.matcher(text)
-                        .replaceAll(
-                                match -> "_x%04X_".formatted((int) match.group().charAt(0)));
+                String escaped = escaped(text);
                 // Shared strings stay in memory, but only they are marked so that Excel keeps the spaces around them.
                 if (escaped.equals(escaped.trim())) {
                     sheet.inlineString(row, column, escaped);

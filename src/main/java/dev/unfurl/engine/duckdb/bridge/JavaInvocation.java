@@ -78,6 +78,16 @@ public final class JavaInvocation implements JavaCall.Row {
         }
     }
 
+    public static void giveNulls(JavaCall call, int count, Values output, RequestContext context) {
+        try (MemoryReservation reservation = context.scratch().newReservation()) {
+            Vector nulls = Vector.of(call.result(), Projection.ALL, reservation);
+            while (nulls.size() < count) {
+                nulls.appendNull();
+            }
+            VectorsIn.copy(nulls, Projection.ALL, 0, count, output);
+        }
+    }
+
     private void fill(Vector results, int count) {
         for (row = 0; row < count; row++) {
             if (row % ROWS_PER_CHECKPOINT == 0) {

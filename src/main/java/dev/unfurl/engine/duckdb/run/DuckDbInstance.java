@@ -182,25 +182,13 @@ public final class DuckDbInstance implements AutoCloseable {
             }
             allowForVectors(run.query);
             keptAlive = extraMemory == 0 ? statements.keptAlive(run.query, keepAlive) : null;
-            HeldTasks others = keepAlive instanceof KeepAlive.InScan(HeldTasks otherCores) ? otherCores : null;
-            if (keptAlive != null) {
-                executions += keepAlive instanceof KeepAlive.InLoop ? 1 : 0;
-                runKeptAlive(keptAlive, run, others == null ? () -> {} : others::runNextHere);
-            } else {
-                if (others != null) {
-                    others.release();
-                }
-                PreparedStatement statement = statements.prepared(run.query);
-                for (int i = 0; i < run.query.parameters.size(); i++) {
-                    statement.setString(i + 1, run.query.parameters.get(i));
-                }
-                setRunning(statement);
+            if (keepAlive instanceof KeepAlive.InScan(HeldTasks otherCores)) {
+                runRowByRow(run, otherCores);
+            } else if (keptAlive != null) {
                 executions++;
-                long started = System.nanoTime();
-                // Not query(): that streams, and leaves its transaction open until the result has been fetched.
-                statement.execute();
-                setRunning(null);
-                statements.ran(run.query, System.nanoTime() - started);
+                runKeptAlive(keptAlive, run, () -> {});
+            } else {
+                runPrepared(run);
             }
         } catch (SQLException e) {
             statements.forgetFailed(run.query);
@@ -209,6 +197,33 @@ public final class DuckDbInstance implements AutoCloseable {
             setRunning(null);
             execution = null;
         }
+    }
+
+    private void runRowByRow(Execution run, HeldTasks otherCores) throws SQLException {
+        run.windDownOnFailure();
+        if (keptAlive != null) {
+            runKeptAlive(keptAlive, run, otherCores::runNextHere);
+        } else {
+            otherCores.release();
+            runPrepared(run);
+        }
+        if (run.failure() instanceof UnfurlException refusal) {
+            throw refusal;
+        }
+    }
+
+    private void runPrepared(Execution run) throws SQLException {
+        PreparedStatement statement = statements.prepared(run.query);
+        for (int i = 0; i < run.query.parameters.size(); i++) {
+            statement.setString(i + 1, run.query.parameters.get(i));
+        }
+        setRunning(statement);
+        executions++;
+        long started = System.nanoTime();
+        // Not query(): that streams, and leaves its transaction open until the result has been fetched.
+        statement.execute();
+        setRunning(null);
+        statements.ran(run.query, System.nanoTime() - started);
     }
 
     /**

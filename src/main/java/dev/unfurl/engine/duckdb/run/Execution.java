@@ -4,6 +4,8 @@ import dev.unfurl.engine.duckdb.bridge.JavaInvocation;
 import dev.unfurl.engine.duckdb.bridge.NativeTypes;
 import dev.unfurl.engine.duckdb.bridge.VectorsIn;
 import dev.unfurl.engine.duckdb.bridge.VectorsOut;
+import dev.unfurl.error.UnfurlException;
+import dev.unfurl.function.call.JavaCall;
 import dev.unfurl.runtime.MemoryReservation;
 import dev.unfurl.runtime.RequestContext;
 import dev.unfurl.type.Projection;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a query: the Java side of each call that DuckDB makes. */
 public final class Execution implements NativeBridge.Table, AutoCloseable {
+    /** A chunk that is still in the pipeline after a failure may explode into any number of others. */
+    private static final int MAX_CALLS_TO_WIND_DOWN = 100;
+
     final CompiledStatement query;
     final RequestContext context;
     private final Function<String, BatchSource> inputs;
@@ -38,6 +43,7 @@ public final class Execution implements NativeBridge.Table, AutoCloseable {
     private final List<Cursor> cursors = new ArrayList<>();
     private final Map<Long, Consumer<Chunk>> cursorsByScan = new HashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private int callsLeftToWindDown;
 
     public Execution(
             CompiledStatement query,
@@ -86,9 +92,11 @@ public final class Execution implements NativeBridge.Table, AutoCloseable {
 
     void emit(Chunk chunk, Values kept) {
         context.deadline().check();
-        try (MemoryReservation reservation = context.scratch().newReservation()) {
-            output.accept(VectorsOut.read(chunk, 0, query.emitted, reservation));
-        }
+        attempt(() -> {
+            try (MemoryReservation reservation = context.scratch().newReservation()) {
+                output.accept(VectorsOut.read(chunk, 0, query.emitted, reservation));
+            }
+        });
         answer(false, chunk, kept);
     }
 
@@ -102,7 +110,38 @@ public final class Execution implements NativeBridge.Table, AutoCloseable {
 
     void call(Chunk arguments, Values result) {
         if (arguments.size() > 0) {
-            JavaInvocation.run(query.calls.get(number(arguments)), arguments, result, context, speculationFailed);
+            JavaCall call = query.calls.get(number(arguments));
+            if (!attempt(() -> JavaInvocation.run(call, arguments, result, context, speculationFailed))) {
+                JavaInvocation.giveNulls(call, arguments.size(), result, context);
+            }
+        }
+    }
+
+    /**
+     * Keeps a bad row's failure from DuckDB, which would close the statement, and preparing it again takes far longer than a
+     * small request. The query is left to end by itself: its scan gives no more rows, and calls into Java give nulls.
+     */
+    void windDownOnFailure() {
+        callsLeftToWindDown = MAX_CALLS_TO_WIND_DOWN;
+    }
+
+    /** Returns false, and may not have done the work, if the query is winding down. */
+    private boolean attempt(Runnable work) {
+        if (failure.get() instanceof UnfurlException earlier) {
+            if (--callsLeftToWindDown < 0) {
+                throw earlier;
+            }
+            return false;
+        }
+        try {
+            work.run();
+            return true;
+        } catch (UnfurlException refusal) {
+            if (callsLeftToWindDown == 0 || !refusal.mayComeOfRow()) {
+                throw refusal;
+            }
+            failed(refusal);
+            return false;
         }
     }
 
@@ -148,6 +187,12 @@ public final class Execution implements NativeBridge.Table, AutoCloseable {
         @Override
         public void accept(Chunk chunk) {
             context.deadline().check();
+            if (!attempt(() -> fill(chunk))) {
+                chunk.setSize(0);
+            }
+        }
+
+        private void fill(Chunk chunk) {
             while (batch == null || next == batch.rows().size()) {
                 release();
                 batch = batches.next();
