@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class KeptAliveQuery implements AutoCloseable {
     private static final ThreadFactory THREADS = Parallelism.threads("query-");
 
+    private static final long MAX_AWAKE_NANOS = 300_000;
+
     private final Connection connection;
     private final PreparedStatement statement;
     private final boolean waitsInScan;
@@ -32,6 +34,7 @@ final class KeptAliveQuery implements AutoCloseable {
     private @Nullable SQLException failure;
     private boolean started;
     private boolean ended;
+    private boolean wasBrief;
 
     /** @param connection one for this query alone */
     KeptAliveQuery(Connection connection, String sql, boolean waitsInScan) throws SQLException {
@@ -69,12 +72,22 @@ final class KeptAliveQuery implements AutoCloseable {
     }
 
     private void takeTurn(Runnable meanwhile) {
+        long start = System.nanoTime();
         begun.release();
         try {
             meanwhile.run();
+            stayAwakeUntil(start + (wasBrief ? MAX_AWAKE_NANOS : 0));
         } finally {
             finished.acquireUninterruptibly();
             execution = null;
+            wasBrief = System.nanoTime() - start < MAX_AWAKE_NANOS;
+        }
+    }
+
+    /** Waking a thread takes about as long as a few rows do. Yielding leaves the core to any thread that has work. */
+    private void stayAwakeUntil(long end) {
+        while (finished.availablePermits() == 0 && System.nanoTime() - end < 0) {
+            Thread.yield();
         }
     }
 
