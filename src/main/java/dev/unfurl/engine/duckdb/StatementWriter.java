@@ -69,21 +69,20 @@ final class StatementWriter {
 
     /** The bare SELECT, to show to a caller. */
     String select() {
-        return write(unpacked(plan.schema()), LiteralHoisting.none(), Map.of(), null, identity(), identity()).sql;
+        return write(unpacked(plan.schema()), LiteralHoisting.none(), Map.of(), null, false, identity()).sql;
     }
 
     /** Batches in, and rows out. */
     CompiledStatement forBatches(LiteralHoisting literals) {
-        return forBatches(literals, identity(), identity());
+        return forBatches(literals, false);
     }
 
     /** The same as {@link #forBatches} with no hoisting, over and over. Its scans and calls have the same numbers. */
     String inLoop() {
-        return forBatches(LiteralHoisting.none(), KeepAlive.InLoop::eachTurn, KeepAlive.InLoop::loop).sql;
+        return KeepAlive.InLoop.loop(forBatches(LiteralHoisting.none(), true).sql);
     }
 
-    private CompiledStatement forBatches(
-            LiteralHoisting literals, UnaryOperator<String> eachScan, UnaryOperator<String> whole) {
+    private CompiledStatement forBatches(LiteralHoisting literals, boolean inLoop) {
         Query query = packing.isEmpty()
                 ? unpacked(plan.schema())
                 : new Query(
@@ -91,7 +90,7 @@ final class StatementWriter {
                         ProjectionAnalysis.of(packing.relation(), column -> fields.getOrDefault(column.id(), -1)),
                         packing.rowType(plan.schema()));
         Relation result = packing.isEmpty() ? plan.relation() : packing.relation();
-        return write(query, literals, Map.of(), null, eachScan, select -> whole.apply(emitting(select, result)));
+        return write(query, literals, Map.of(), null, inLoop, select -> emitting(select, result));
     }
 
     /** Some inputs are files that DuckDB reads itself, so their columns cannot be packed. */
@@ -101,13 +100,12 @@ final class StatementWriter {
                 LiteralHoisting.none(),
                 inputs,
                 null,
-                identity(),
+                false,
                 select -> emitting(select, plan.relation()));
     }
 
     CompiledStatement toParquet(Map<String, Rows> inputs, ParquetOutput output) {
-        return write(
-                unpacked(new StructType(List.of())), LiteralHoisting.none(), inputs, output, identity(), identity());
+        return write(unpacked(new StructType(List.of())), LiteralHoisting.none(), inputs, output, false, identity());
     }
 
     private Query unpacked(StructType emitted) {
@@ -119,7 +117,7 @@ final class StatementWriter {
             LiteralHoisting literals,
             Map<String, Rows> inputs,
             @Nullable ParquetOutput output,
-            UnaryOperator<String> eachScan,
+            boolean inLoop,
             UnaryOperator<String> statement) {
         JavaCalls calls = new JavaCalls();
         FileParameters files = new FileParameters();
@@ -132,9 +130,13 @@ final class StatementWriter {
                 return file.from(scan, calls, files);
             }
             scans.add(scan);
-            return eachScan.apply(DuckDbInstance.SCAN + "(" + (scans.size() - 1) + ")");
+            String rows = DuckDbInstance.SCAN + "(" + (scans.size() - 1) + ")";
+            return inLoop ? KeepAlive.InLoop.eachTurn(rows) : rows;
         });
-        limits.check(RequestLimit.PLAN_COMPLEXITY, select.length(), Origin.of("/plan"));
+        // A plan that has run must not be refused for the few words that a loop adds.
+        if (!inLoop) {
+            limits.check(RequestLimit.PLAN_COMPLEXITY, select.length(), Origin.of("/plan"));
+        }
         return new CompiledStatement(
                 output == null
                         ? statement.apply(select)

@@ -1,5 +1,6 @@
 package dev.unfurl.engine.duckdb.run;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -87,11 +88,24 @@ final class StatementCache implements AutoCloseable {
                 keptAlive.pollFirstEntry().getValue().close();
             }
             found = where instanceof KeepAlive.InLoop(Supplier<String> loop)
-                    ? new KeptAliveQuery(connection.duplicate(), loop.get(), false)
-                    : new KeptAliveQuery(connection.duplicate(), query.sql, true);
-            keptAlive.put(query.key, found);
+                    ? start(loop.get(), false)
+                    : start(query.sql, true);
+            if (found != null) {
+                keptAlive.put(query.key, found);
+            }
         }
         return found;
+    }
+
+    /** Null if DuckDB refuses it, as it does a loop around a query that is already as deep as one may be. */
+    private @Nullable KeptAliveQuery start(String sql, boolean waitsInScan) throws SQLException {
+        Connection own = connection.duplicate();
+        try {
+            return new KeptAliveQuery(own, sql, waitsInScan);
+        } catch (SQLException refused) {
+            own.close();
+            return null;
+        }
     }
 
     void stopKeptAlive(CompiledStatement query) throws SQLException {
