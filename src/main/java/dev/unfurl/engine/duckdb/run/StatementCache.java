@@ -19,7 +19,7 @@ final class StatementCache implements AutoCloseable {
     private static final int RUNS_BEFORE_KEEPING_ALIVE = 6;
 
     /**
-     * A prepared statement holds its last run's hash tables, sorted rows and aggregates until it is closed, and DuckDB
+     * A prepared statement may hold its last run's hash tables, sorted rows and aggregates until it is closed, and DuckDB
      * does not count them all. They cannot be larger than what that run had time to build, so the cache bounds the time.
      */
     private static final long MAX_RETAINED_NANOS = Duration.ofMillis(25).toNanos();
