@@ -120,13 +120,11 @@ public final class LinkedTables implements RowSink {
         }
     }
 
-    @Override
     public long rowCount() {
         return tables.stream().mapToLong(table -> table.rows().rowCount()).sum();
     }
 
     /** The tables, which must be JSON, as one object. */
-    @Override
     public Content finish() {
         Spool body = context.scratch().newSpool();
         for (Table table : tables) {

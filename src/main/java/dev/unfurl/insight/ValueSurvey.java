@@ -4,7 +4,6 @@ import dev.unfurl.error.RequestLimit;
 import dev.unfurl.format.input.Advice;
 import dev.unfurl.format.input.PathProfile;
 import dev.unfurl.format.json.frame.Utf8;
-import dev.unfurl.format.output.Content;
 import dev.unfurl.format.output.RowSink;
 import dev.unfurl.runtime.RequestContext;
 import dev.unfurl.type.DataType.Field;
@@ -155,17 +154,4 @@ public final class ValueSurvey implements RowSink {
                         .mapToLong(path -> addedRows.getOrDefault(path, 0L))
                         .sum();
     }
-
-    @Override
-    public long rowCount() {
-        return rowCount;
-    }
-
-    @Override
-    public Content finish() {
-        return new Content(context.scratch().newSpool());
-    }
-
-    @Override
-    public void discard() {}
 }

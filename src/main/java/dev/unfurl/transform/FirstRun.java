@@ -5,7 +5,6 @@ import dev.unfurl.error.Origin;
 import dev.unfurl.error.RequestLimit;
 import dev.unfurl.error.RequestLimits;
 import dev.unfurl.format.input.Dataset;
-import dev.unfurl.format.output.Content;
 import dev.unfurl.format.output.RowSink;
 import dev.unfurl.runtime.RequestContext;
 import dev.unfurl.vector.StructVector;
@@ -46,20 +45,5 @@ final class FirstRun implements RowSink {
             limits.check(RequestLimit.PLAN_COMPLEXITY, characters, origin);
             rows.add(row);
         }
-    }
-
-    @Override
-    public long rowCount() {
-        return rows.size();
-    }
-
-    @Override
-    public Content finish() {
-        throw new IllegalStateException("These rows are never sent.");
-    }
-
-    @Override
-    public void discard() {
-        rows.clear();
     }
 }

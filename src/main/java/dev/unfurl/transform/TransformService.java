@@ -4,6 +4,7 @@ import dev.unfurl.engine.Cluster;
 import dev.unfurl.engine.PreparedPlan;
 import dev.unfurl.error.ErrorCode;
 import dev.unfurl.format.Formats;
+import dev.unfurl.format.output.EncodedOutput;
 import dev.unfurl.format.output.Output;
 import dev.unfurl.format.output.OutputFormat;
 import dev.unfurl.format.output.ResultTable;
@@ -70,7 +71,7 @@ final class TransformService {
 
     Result transform(Request request, OutputFormat format, OutputFormat.Options options, RequestContext context) {
         return runner.run(request, context, compiled -> {
-            Output output = format.open(compiled.plan().schema(), options, context);
+            EncodedOutput output = format.open(compiled.plan().schema(), options, context);
             PreparedPlan plan = output instanceof ResultTable table && table.takesReferences()
                     ? compiled.prepared().passingStringsOn()
                     : compiled.prepared();
@@ -103,7 +104,7 @@ final class TransformService {
         }
         return runner.run(request, context, compiled -> {
             StepCounter counter = compiled.counter().get();
-            Output output = format.open(compiled.plan().schema(), options, context);
+            EncodedOutput output = format.open(compiled.plan().schema(), options, context);
             List<Map<Integer, Long>> counters = new ArrayList<>();
             for (StepCounter.Run run : counter.runs()) {
                 Output target = counters.isEmpty() ? output : new ResultTable(TableEncoder.NOTHING, context);

@@ -2,7 +2,6 @@ package dev.unfurl.format.infer;
 
 import dev.unfurl.format.input.DatasetOptions;
 import dev.unfurl.format.input.DatasetProfile;
-import dev.unfurl.format.output.Content;
 import dev.unfurl.format.output.RowSink;
 import dev.unfurl.runtime.RequestContext;
 import dev.unfurl.type.DataType.Field;
@@ -50,18 +49,4 @@ public final class ProfileSink implements RowSink {
         }
         return InferredColumn.profile(columns, rowCount);
     }
-
-    @Override
-    public long rowCount() {
-        return rowCount;
-    }
-
-    /** A profile is not a table, so it has no bytes. */
-    @Override
-    public Content finish() {
-        return new Content(context.scratch().newSpool());
-    }
-
-    @Override
-    public void discard() {}
 }

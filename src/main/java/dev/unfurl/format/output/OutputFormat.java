@@ -41,7 +41,7 @@ public record OutputFormat(String name, String contentType, boolean text, Kind k
     }
 
     /** Refuses, before any row is read, a schema that the format cannot hold. */
-    public Output open(StructType schema, Options options, RequestContext context) {
+    public EncodedOutput open(StructType schema, Options options, RequestContext context) {
         return switch (kind) {
             case JsonDocument(Encoders json) -> new ResultTable(json.create(schema, options, context), context);
             case EncodedFile(Encoders file) -> new ResultTable(file.create(schema, options, context), context);

@@ -4,7 +4,7 @@ import dev.unfurl.type.DataType.StructType;
 import java.nio.file.Path;
 
 /** An output that is a Parquet file, which the engine writes by itself. It names columns and fields by position. */
-public non-sealed interface ParquetSink extends Output {
+public non-sealed interface ParquetSink extends EncodedOutput {
     StructType schema();
 
     Path file();

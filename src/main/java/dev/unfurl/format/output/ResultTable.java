@@ -8,7 +8,7 @@ import dev.unfurl.vector.StructVector;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Collects a result's rows, encoded, within the limits. Nothing is sent until it is complete. */
-public final class ResultTable implements RowSink {
+public final class ResultTable implements RowSink, EncodedOutput {
     private final TableEncoder encoder;
     private final RequestContext context;
     private final AtomicLong rowCount;
