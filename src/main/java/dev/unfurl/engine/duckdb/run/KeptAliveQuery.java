@@ -85,6 +85,7 @@ final class KeptAliveQuery implements AutoCloseable {
     }
 
     /** Waking a thread takes about as long as a few rows do. Yielding leaves the core to any thread that has work. */
+    @SuppressWarnings("ThreadPriorityCheck") // only speed depends on the scheduler
     private void stayAwakeUntil(long end) {
         while (finished.availablePermits() == 0 && System.nanoTime() - end < 0) {
             Thread.yield();
