@@ -26,6 +26,9 @@ public final class ShapeReader {
     /** No plan can read deeper: a tree takes two levels for each of its own, and has types above it and in its nodes. */
     private static final int MAX_DEPTH = 2 * ReadPlan.Tree.MAX_DEPTH + 300;
 
+    /** A sample that ended among the first row's columns would lack the rest, and the request would start again. */
+    private static final int MIN_VALUES_PER_FIRST_COLUMN = 32;
+
     private final Shape table;
     private final Set<String> keptPaths;
     private final RequestLimits limits;
@@ -36,7 +39,7 @@ public final class ShapeReader {
     private long row = -1;
 
     /**
-     * Reads at most {@code values} values, the first of them in the given segment.
+     * Reads about {@code values} values, the first of them in the given segment.
      *
      * @param keptPaths the objects that must keep all their keys apart
      */
@@ -148,6 +151,9 @@ public final class ShapeReader {
                 field.follows(previous);
             }
             previous = key;
+            if (row == 0 && shape.equals(table)) {
+                valuesLeft = Math.max(valuesLeft, MIN_VALUES_PER_FIRST_COLUMN);
+            }
             read(parser, parser.nextToken(), field);
         }
     }
