@@ -7,7 +7,7 @@ import tools.jackson.core.io.NumberInput;
  * as doubles, so one division rounds correctly. That is several times faster than the general way, in both directions.
  */
 public final class ShortDecimals {
-    /** For text or a value that needs the general way. */
+    /** For a value that needs the general way. */
     public static final int NOT_SHORT = -1;
 
     private static final int MAX_LENGTH = 15;

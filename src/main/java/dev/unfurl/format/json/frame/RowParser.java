@@ -80,13 +80,14 @@ public final class RowParser extends UTF8StreamJsonParser {
             return false;
         }
         int start = _inputPtr;
-        if (!passPlainString() && !passOtherString(start, target.takesReferences() && spool >= 0)) {
+        boolean mayRefer = target.takesReferences() && spool >= 0;
+        if (!passPlainString() && !passOtherString(start, mayRefer)) {
             _inputPtr = start;
             _tokenIncomplete = true;
             return false;
         }
         int length = _inputPtr - 1 - start;
-        if (length > TextReference.SIZE && target.takesReferences() && spool >= 0) {
+        if (mayRefer && length > TextReference.SIZE) {
             TextReference.append(spool, offset + start, length, target);
         } else {
             target.append(_inputBuffer, start, length);
